@@ -1,0 +1,1 @@
+"""The ranker, its stored versions, and the tasks that score and route offers."""

@@ -1,0 +1,1 @@
+"""How likely a first answer is to be right (Ĉ), and the threshold above which it is trusted."""

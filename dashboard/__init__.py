@@ -1,0 +1,1 @@
+"""The admin side: coverage, threshold and model pages, and the commands that span every app."""

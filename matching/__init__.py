@@ -1,0 +1,1 @@
+"""Matching each leaf of one taxonomy to a leaf of another."""

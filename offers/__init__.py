@@ -1,0 +1,1 @@
+"""Offers, how they come in and go out, and what people decided about them (Γ)."""

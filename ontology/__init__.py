@@ -1,0 +1,1 @@
+"""Editions of the ROME: loading, storing, browsing and searching them."""

@@ -1,0 +1,49 @@
+"""An edition of the ROME as plain records, whatever it was read from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+CATEGORY_FIELDS = (
+    "title",
+    "job_titles",
+    "definition",
+    "access",
+    "working_conditions",
+    "basic_activities",
+    "specific_activities",
+    "basic_knowledge",
+    "specific_knowledge",
+    "structures",
+    "sectors",
+    "environment_conditions",
+    "professional_domain",
+    "grand_domain",
+)
+
+
+class JobTitleRecord(NamedTuple):
+    label: str
+    code: str = ""  # France Travail's code_ogr; the starter's job titles have none
+
+
+@dataclass(frozen=True)
+class CategoryRecord:
+    code: str
+    label: str
+    job_titles: tuple[JobTitleRecord, ...]
+    texts: Mapping[str, tuple[str, ...]]  # every name of CATEGORY_FIELDS, with its sentences or list items
+
+    @property
+    def domain_code(self) -> str:
+        return self.code[:3]
+
+
+@dataclass(frozen=True)
+class EditionRecord:
+    version: str  # "v344", "v461" or "starter"
+    level: str  # "parent" or "fine"
+    domains: Mapping[str, str]  # label by code: "A" for a grand domain, "A11" for a professional one
+    categories: tuple[CategoryRecord, ...]
+    parents: Mapping[str, str] = field(default_factory=dict)  # ROME 4.0 only: each fine code's parent code
+    published: str = ""  # what the export's version.txt says, where it has one

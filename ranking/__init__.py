@@ -1,0 +1,1 @@
+"""French text to vectors, learning-to-rank objectives and retrieval metrics. No Django."""

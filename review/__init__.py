@@ -1,0 +1,1 @@
+"""The queue of offers that need a person, and the screens where people decide them."""

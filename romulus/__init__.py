@@ -1,0 +1,1 @@
+"""The project shell: settings, entry point, roles, background runs, table reading and base templates."""
