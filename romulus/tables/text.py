@@ -1,0 +1,64 @@
+"""Turn a file's bytes into a stream of text."""
+
+import io
+from collections.abc import Iterator
+from typing import IO
+
+import charset_normalizer
+from django.utils.translation import gettext as _
+
+from romulus.errors import UserError
+from romulus.tables import limits
+
+BLOCK = 1 << 18
+
+
+class Text(io.TextIOWrapper):
+    """A file's text, which can be read again from the top. The file stays its opener's to close."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        match = charset_normalizer.from_bytes(_sample(file), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+        if match is None:
+            raise UserError(_("The file is not text in UTF-8, UTF-16 or Windows-1252, nor a spreadsheet."))
+        super().__init__(file, match.encoding, newline="")  # type: ignore[arg-type]
+
+    def read(self, size: int | None = -1, /) -> str:
+        try:
+            return super().read(size)
+        except UnicodeError:
+            raise _mixed_encodings() from None
+
+    def rewind(self) -> None:
+        self.seek(0)
+        if self.read(1) != "\ufeff":
+            self.seek(0)
+
+    def head(self) -> str:
+        self.rewind()
+        return self.read(BLOCK)
+
+    def lines(self) -> Iterator[str]:
+        self.rewind()
+        try:
+            while line := self.readline(limits.ROW_CHARACTERS + 1):
+                limits.check_row_length(len(line))
+                yield line
+        except UnicodeError:
+            raise _mixed_encodings() from None
+
+    def close(self) -> None:
+        pass
+
+
+def _mixed_encodings() -> UserError:
+    return UserError(_("The file mixes several encodings: save it again as UTF-8."))
+
+
+def _sample(file: IO[bytes]) -> bytes:
+    """The first block with an accent in it, ending on a whole character: the file may not fit in memory."""
+    file.seek(0)
+    while (block := file.read(BLOCK)) and block.isascii():
+        pass
+    while not block[-2:].isascii() and len(block) < 2 * BLOCK and (more := file.read(2)):
+        block += more
+    return block

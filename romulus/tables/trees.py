@@ -1,0 +1,68 @@
+"""Find the records in nested data, and flatten each into cells."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from romulus.tables import limits
+from romulus.tables.rows import Expectation
+
+Path = tuple[str, ...]
+# The key of an XML element's own text, beside its attributes.
+OWN_TEXT = ""
+SAMPLED_ITEMS = 200
+
+
+def find_records(values: list[Any], expected: Expectation) -> Path:
+    """The path to the repeated object that holds the likeliest names; among equals, the most text."""
+    names: defaultdict[Path, set[str]] = defaultdict(set)
+    characters: Counter[Path] = Counter()
+    repeated: set[Path] = {()} if len(values) > 1 else set()
+
+    def visit(value: Any, path: Path, depth: int) -> None:
+        limits.check_nesting(depth)
+        if isinstance(value, list):
+            repeated.add(path)
+            for item in value[:SAMPLED_ITEMS]:
+                visit(item, path, depth + 1)
+        elif isinstance(value, dict) and OWN_TEXT not in value:
+            for key, item in value.items():
+                visit(item, (*path, key), depth + 1)
+        elif path:
+            names[path[:-1]].add(path[-1])
+            characters[path[:-1]] += len(str(value))
+
+    for value in values:
+        visit(value, (), 0)
+    best = max(names, key=lambda path: (expected.score(names[path]), characters[path]), default=())
+    enclosing = (best[:length] for length in range(len(best), -1, -1))
+    return next((path for path in enclosing if path in repeated), best if expected.score(names[best]) else ())
+
+
+def records_at(value: Any, path: Path) -> Iterator[Any]:
+    if isinstance(value, list):
+        for item in value:
+            yield from records_at(item, path)
+    elif not path:
+        yield value
+    elif isinstance(value, dict) and path[0] in value:
+        yield from records_at(value[path[0]], path[1:])
+
+
+def flatten(record: dict[str, Any]) -> dict[str, str]:
+    cells: dict[str, str] = {}
+    _fill(cells, record.items(), "", 0)
+    return cells
+
+
+def _fill(cells: dict[str, str], items: Iterable[tuple[str, Any]], parent: str, depth: int) -> None:
+    limits.check_nesting(depth)
+    for key, value in items:
+        name = f"{parent}.{key}" if parent and key else parent or key
+        if isinstance(value, dict):
+            _fill(cells, value.items(), name, depth + 1)
+        elif isinstance(value, list):
+            _fill(cells, ((OWN_TEXT, item) for item in value or [None]), name, depth + 1)
+        else:
+            text = "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+            cells[name] = f"{cells[name]}\n{text}" if cells.get(name) else text

@@ -1,0 +1,117 @@
+"""Read XML feeds, one record in memory at a time."""
+
+import re
+from collections.abc import Iterator
+from html import escape
+from typing import Any
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import iterparse
+from django.utils.translation import gettext as _
+
+from romulus.errors import UserError
+from romulus.tables import limits, trees
+from romulus.tables.rows import Expectation, Row, Table
+from romulus.tables.text import Text
+
+SAMPLE_CHARACTERS = 500_000
+# XML forbids these, yet feeds hold them, pasted from word processors.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_HTML_TAGS = {"p", "br", "div", "ul", "ol", "li", "b", "strong", "em", "i", "span", "h1", "h2", "h3"}
+_NAMED_BY_ATTRIBUTE = {"field", "column", "property", "attribute", "champ"}
+
+
+class _Source:
+    """Feeds the parser, and counts what it has swallowed since the last record."""
+
+    def __init__(self, text: Text) -> None:
+        text.rewind()
+        self.text = text
+        self.started = False
+        self.pending = 0
+
+    def read(self, size: int) -> str:
+        block = _CONTROLS.sub(" ", self.text.read(max(size, self.pending)))
+        block, self.started = block if self.started else block.lstrip(), True
+        self.pending += len(block)
+        limits.check_row_length(self.pending)
+        return block
+
+
+def read_xml(text: Text, expected: Expectation) -> Table:
+    return Table(_rows(text, expected))
+
+
+def _rows(text: Text, expected: Expectation) -> Iterator[Row]:
+    try:
+        path = trees.find_records([_value(_beginning(text))], expected)
+        for number, record in enumerate(_elements_at(text, path), 1):
+            value = _value(record)
+            if value:
+                yield Row(number, trees.flatten(value if isinstance(value, dict) else {_name(record): value}))
+    except DefusedXmlException:
+        raise UserError(_("The XML declares entities, which are refused for safety.")) from None
+    except ParseError as error:
+        raise UserError(_("The XML is damaged: %(reason)s.") % {"reason": error}) from None
+    except RecursionError:
+        raise limits.too_deep() from None
+
+
+def _beginning(text: Text) -> Element:
+    source = _Source(text)
+    events = iterparse(source, ("start",))
+    _event, root = next(events)
+    for _event in events:
+        if source.pending > SAMPLE_CHARACTERS:
+            break
+    return root
+
+
+def _elements_at(text: Text, path: trees.Path) -> Iterator[Element]:
+    source = _Source(text)
+    ancestors: list[Element] = []
+    for event, element in iterparse(source, ("start", "end")):
+        if event == "start":
+            ancestors.append(element)
+            limits.check_nesting(len(ancestors))
+            continue
+        depth = len(ancestors) - 1
+        if depth == len(path) and tuple(map(_name, ancestors[1:])) == path:
+            yield element
+        ancestors.pop()
+        if 0 < depth <= len(path):
+            ancestors[-1].remove(element)
+            source.pending = 0
+
+
+def _local(tag: str) -> str:
+    return tag.rpartition("}")[2]
+
+
+def _name(element: Element) -> str:
+    tag = _local(element.tag)
+    return element.get("name", tag) if tag in _NAMED_BY_ATTRIBUTE else tag
+
+
+def _value(element: Element) -> Any:
+    """The element as JSON would have it: text, or an object whose repeated children are lists."""
+    if any(_local(child.tag) in _HTML_TAGS for child in element):
+        return _inner_html(element)
+    text = (element.text or "").strip()
+    value: dict[str, Any] = {_local(name): content for name, content in element.items()}
+    if not value and not len(element):
+        return text
+    children: dict[str, list[Any]] = {}
+    for child in element:
+        children.setdefault(_name(child), []).append(_value(child))
+    value |= {name: items if len(items) > 1 else items[0] for name, items in children.items()}
+    return value | {trees.OWN_TEXT: text} if text else value
+
+
+def _inner_html(element: Element) -> str:
+    parts = [escape(element.text or "")]
+    for child in element:
+        tag = _local(child.tag)
+        parts += [f"<{tag}>", _inner_html(child), "" if tag == "br" else f"</{tag}>", escape(child.tail or "")]
+    return "".join(parts)
