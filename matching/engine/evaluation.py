@@ -1,0 +1,39 @@
+"""Measure the engine on mappings that it has never seen."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from correctness.rankings import Rankings
+from matching.engine.exercises import Lesson
+from matching.engine.leaves import Mapping
+from matching.engine.matcher import Matcher, rankings
+from matching.engine.model import Model, Scoring
+from matching.engine.training import train
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """One mapping, and a model that learned from the others only."""
+
+    mapping: Mapping
+    others: list[Mapping]
+    model: Model
+
+    def rank(
+        self, scoring: Scoring = "blend", with_cases: bool = True, decided: dict[int, int] | None = None
+    ) -> Rankings:
+        """Rank the targets of the leaves that have a published answer, less those given as already `decided`."""
+        matcher = Matcher(self.mapping.source, self.mapping.target, self.model.blend, scoring)
+        scores = matcher.scores(matcher.survey(self.others if with_cases else []), decided or {})
+        asked = np.setdiff1d(self.mapping.pairs[:, 0], np.array(list(decided or {}), dtype=int))
+        return rankings(scoring, scores[asked], self.mapping.relevant()[asked])
+
+
+def leave_one_out(mappings: Sequence[Mapping]) -> Iterator[HeldOut]:
+    """Hold each mapping out of the cases, the weights and Ĉ, down to the cases that the others are learned with."""
+    lessons = [Lesson.of(mapping) for mapping in mappings]
+    for mapping in mappings:
+        others = [lesson for lesson in lessons if lesson.whole.mapping is not mapping]
+        yield HeldOut(mapping, [lesson.whole.mapping for lesson in others], train(others))

@@ -1,0 +1,94 @@
+"""Match two taxonomies in two steps: a slow survey of labels and cases, then a quick ranking after each decision."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from correctness.rankings import Rankings
+from matching.engine.blend import Blend
+from matching.engine.cases import CaseBase, Precedent
+from matching.engine.context import Decisions
+from matching.engine.leaves import NO_EQUIVALENT, Leaf, Mapping
+from matching.engine.model import Scoring
+from matching.engine.pair import Features, Pair
+
+# How many of a leaf's best targets Ĉ reads, and a person is shown.
+DEPTH = 10
+# A leaf with none of these in common with any target is not recognised.
+_CLUES = {"letters_with_parent", "notions_with_parent", "analogy", "words"}
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What the labels and the other mappings say. No decision on this pair of taxonomies changes it."""
+
+    scores: np.ndarray
+    recognised: np.ndarray
+    # For each source leaf, the case behind some of its best targets.
+    precedents: list[dict[int, Precedent]]
+
+
+class Matcher:
+    def __init__(self, source: Sequence[Leaf], target: Sequence[Leaf], blend: Blend, scoring: Scoring) -> None:
+        self.source, self.target, self.blend, self.scoring = source, target, blend, scoring
+
+    @cached_property
+    def _pair(self) -> Pair:
+        return Pair(self.source, self.target)
+
+    def survey(self, mappings: Sequence[Mapping], explain: bool = False) -> Survey:
+        cases = CaseBase(self.source, self.target, mappings)
+        recognised = np.zeros(len(self.source), dtype=bool)
+
+        def watched(features: Features) -> Features:
+            for name, values in features:
+                if name in _CLUES:
+                    np.logical_or(recognised, values.any(axis=1), out=recognised)
+                yield name, values
+
+        if self.scoring == "paper":
+            scores = cases.paper_scores()
+        else:
+            scores = self.blend.first_pass(watched(chain(self._pair.similarities(), cases.evidence())), cases.shape)
+        if not (explain and mappings):
+            return Survey(scores, recognised, [{} for _ in self.source])
+        return Survey(
+            scores, recognised, [cases.precedents(*row) for row in enumerate(best_targets(scores, 2 * DEPTH))]
+        )
+
+    def scores(self, survey: Survey, decisions: Decisions) -> np.ndarray:
+        """Score each match from 0 to 1, as sources × targets. A 0 means that nothing speaks for it."""
+        matches = [pair for pair in decisions.items() if pair[1] != NO_EQUIVALENT]
+        if self.scoring == "paper":
+            own = CaseBase(self.source, self.target, [Mapping.of("", self.source, self.target, matches)])
+            return np.maximum(survey.scores, own.paper_scores())
+        # A decision on a leaf that reads alike, such as a sibling, is a clue too.
+        helped = self._pair.source.neighbours[:, [source for source, _ in matches]].sum(axis=1) > 0
+        return self.blend.second_pass(self._pair, survey.scores, decisions) * (survey.recognised | helped)[:, None]
+
+    def closest_decided(self, source: int, candidates: Sequence[int]) -> tuple[int, float] | None:
+        """Among decided source leaves, the one that reads most like this one, and how much."""
+        likeness = self._pair.source.neighbours[[source]][:, list(candidates)].toarray().ravel() ** 0.5
+        return (candidates[likeness.argmax()], float(likeness.max())) if likeness.any() else None
+
+
+def best_targets(scores: np.ndarray, count: int = DEPTH) -> np.ndarray:
+    """Each source's best targets, best first; among equals, the first of the file."""
+    count = min(count, scores.shape[1])
+    floors = np.partition(scores, -count, axis=1)[:, -count]
+    contenders = (np.flatnonzero(row >= floor) for row, floor in zip(scores, floors, strict=True))
+    best = [kept[np.argsort(-row[kept], kind="stable")[:count]] for row, kept in zip(scores, contenders, strict=True)]
+    return np.array(best, dtype=int).reshape(len(scores), count)
+
+
+def rankings(scoring: Scoring, scores: np.ndarray, relevant: np.ndarray | None = None) -> Rankings:
+    """The top scores, as Ĉ reads them: the paper's as they are, and the blend's probabilities as log-odds."""
+    best = best_targets(scores)
+    top = np.take_along_axis(scores, best, axis=1).astype(float)
+    values = top if scoring == "paper" else np.log((top + 1e-4) / (1 - top + 1e-4))
+    return Rankings.of(
+        np.where(top > 0, values, np.nan), None if relevant is None else np.take_along_axis(relevant, best, axis=1)
+    )
