@@ -1,0 +1,1 @@
+"""The categorizer routes of the REST API."""

@@ -1,0 +1,15 @@
+"""Registers the categorizer's background work and what sets it off."""
+
+from django.apps import AppConfig
+
+
+class CategorizerConfig(AppConfig):
+    name = "categorizer"
+
+    def ready(self) -> None:
+        from categorizer import triggers  # noqa: F401
+        from romulus.background.runs import KINDS, RunKind
+
+        KINDS["score"] = RunKind("categorizer.routing.score_batch", "categorizer.routing.fail_batch", keep=False)
+        KINDS["rescore"] = RunKind("categorizer.scheduling.split_queue", keep=False)
+        KINDS["train"] = RunKind("categorizer.training.run_training")

@@ -1,0 +1,82 @@
+"""How a version does on Γ, judged only where it has not seen the answer."""
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from categorizer.models import Assessment, ModelVersion
+from categorizer.versions import model_of
+from correctness import metrics
+from correctness.coverage import CoverageCurve
+from correctness.policy import Evidence
+from offers.validations import Validation, judged_texts, validations
+from ontology.catalogue import catalogue_of
+
+if TYPE_CHECKING:
+    from categorizer.engine import Prediction
+
+BATCH = 1000
+
+
+class Outcome(NamedTuple):
+    validation: Validation
+    correctness: float
+    suggested: Sequence[str]  # best first; empty when nothing was recognised
+
+    @property
+    def right(self) -> bool:
+        return bool(self.suggested) and self.suggested[0] in self.validation.codes
+
+    @property
+    def listed(self) -> bool:
+        """Whether a right category is among the suggestions."""
+        return any(code in self.validation.codes for code in self.suggested)
+
+
+def outcome_of(validation: Validation, prediction: "Prediction") -> Outcome:
+    return Outcome(validation, prediction.correctness, [suggestion.code for suggestion in prediction.suggestions])
+
+
+def outcomes(version: ModelVersion, base: Sequence[Validation] | None = None) -> list[Outcome]:
+    """One outcome per validation of Γ. Those made since the version was trained are scored now, once."""
+    if base is None:
+        base = validations(catalogue_of(version.edition_id))
+    stored = {row[0]: row[1:] for row in version.assessments.values_list("group", "correctness", "codes")}
+    found = [Outcome(validation, *stored[validation.group]) for validation in base if validation.group in stored]
+    unseen = judged_texts([validation for validation in base if validation.group not in stored])
+    while batch := list(islice(unseen, BATCH)):
+        predictions = model_of(version.pk).predict([text for _, text in batch])
+        fresh = [outcome_of(pair[0], prediction) for pair, prediction in zip(batch, predictions, strict=True)]
+        store_outcomes(version, fresh)
+        found += fresh
+    return found
+
+
+def store_outcomes(version: ModelVersion, found: Sequence[Outcome]) -> None:
+    rows = (
+        Assessment(version=version, group=o.validation.group, correctness=o.correctness, codes=o.suggested)
+        for o in found
+    )
+    Assessment.objects.bulk_create(rows, batch_size=BATCH, ignore_conflicts=True)
+
+
+def fair_evidence(found: Sequence[Outcome]) -> Evidence:
+    fair = [outcome for outcome in found if outcome.validation.fair]
+    return Evidence([outcome.correctness for outcome in fair], [outcome.right for outcome in fair])
+
+
+def figures(found: Sequence[Outcome]) -> dict[str, float]:
+    """Quality over these outcomes; a figure that they cannot give is left out."""
+    if not found:
+        return {"offers": 0}
+    correctness, right = np.array([o.correctness for o in found]), np.array([o.right for o in found])
+    measured = {
+        "accuracy": right.mean(),
+        "top5": np.mean([outcome.listed for outcome in found]),
+        "roc_auc": metrics.roc_auc(correctness, right),
+        "log_loss": metrics.log_loss(correctness, right),
+        "coverage_at_90": CoverageCurve.of(correctness, right).coverage_at(0.9),
+    }
+    return {"offers": len(found)} | {name: float(value) for name, value in measured.items() if np.isfinite(value)}

@@ -1,0 +1,93 @@
+"""Scores a batch of stored offers, assigns the confident ones and queues the rest."""
+
+import logging
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import Q
+
+from categorizer.engine import Model, Prediction
+from categorizer.router import Router
+from offers.audits import is_drawn
+from offers.models import Assignment, Offer, OfferQuerySet
+from offers.records import OfferText
+from offers.standing import OPINION_FIELDS, SETTLED_FIELDS, settle
+from ontology.catalogue import active_catalogue
+from romulus.background.models import Run
+
+logger = logging.getLogger(__name__)
+
+TEXT_COLUMNS = ("title", "body__description", "body__profile", "body__company_description")
+
+
+def score_batch(run: Run) -> None:
+    while not score_offers(run.params["ids"]):
+        logger.info("The model changed during %s: scoring it again", run)
+
+
+def score_offers(ids: Sequence[int]) -> bool:
+    """Return False, having written nothing, if another version was activated meanwhile."""
+    scorer = Router.current()
+    rows = list(_open_to_scoring(ids).values_list("pk", "text_hash", *TEXT_COLUMNS))
+    predictions = _predict(scorer.model, [OfferText(*row[2:]) for row in rows])
+    answers = {(row[0], row[1]): prediction for row, prediction in zip(rows, predictions, strict=True)}
+    with transaction.atomic():
+        router, catalogue = Router.current(), active_catalogue()
+        if router.version != scorer.version:
+            return False
+        # Read again under lock: meanwhile a person may have decided an offer, or an import changed its text.
+        offers = [
+            o for o in _open_to_scoring(ids).locked().prefetch_related("decision") if (o.pk, o.text_hash) in answers
+        ]
+        for offer in offers:
+            _route(offer, answers[offer.pk, offer.text_hash], router)
+            settle(offer, catalogue)
+        Offer.objects.save_all(offers, [*OPINION_FIELDS, "audit", *SETTLED_FIELDS])
+        Assignment.objects.bulk_create(_assignment(offer) for offer in offers if offer.status == Offer.Status.AUTO)
+    return True
+
+
+def fail_batch(run: Run) -> None:
+    offers = list(Offer.objects.filter(pk__in=run.params["ids"], status=Offer.Status.PENDING).locked())
+    catalogue = active_catalogue()
+    for offer in offers:
+        offer.error = run.error[:200]
+        settle(offer, catalogue)
+    Offer.objects.save_all(offers, ["error", *SETTLED_FIELDS])
+
+
+def _open_to_scoring(ids: Sequence[int]) -> OfferQuerySet:
+    """An assignment or a decision keeps the opinion that it rested on; anything else may get a new one."""
+    return Offer.objects.filter(Q(model_version=None) | Q(status=Offer.Status.REVIEW) | ~Q(error=""), pk__in=ids)
+
+
+def _predict(model: Model, texts: Sequence[OfferText]) -> list[Prediction | None]:
+    """Halve a batch that raises until the offer at fault is alone, so that it fails by itself."""
+    try:
+        return list(model.predict(texts)) if texts else []
+    except Exception:
+        if len(texts) == 1:
+            logger.exception("An offer could not be scored")
+            return [None]
+        middle = len(texts) // 2
+        return _predict(model, texts[:middle]) + _predict(model, texts[middle:])
+
+
+def _route(offer: Offer, prediction: Prediction | None, router: Router) -> None:
+    if prediction is None:
+        offer.error = "Scoring raised an error; the log has the details."
+        return
+    if offer.model_version is None and offer.decision is None:
+        offer.audit |= is_drawn(offer.group, router.policy.audit_share)
+    assigned = offer.decision is None and not offer.recalled and router.assigns(prediction, offer.source)
+    offer.error = ""
+    offer.model_version = router.version
+    offer.suggested_code = prediction.code or ""
+    offer.correctness = prediction.correctness
+    offer.suggestions = [[suggestion.code, round(suggestion.score, 4)] for suggestion in prediction.suggestions]
+    offer.threshold = router.policy.threshold if assigned else None
+
+
+def _assignment(offer: Offer) -> Assignment:
+    recorded = {name: getattr(offer, name) for name in ("code", "correctness", "threshold", "model_version")}
+    return Assignment(offer_id=offer.pk, **recorded)

@@ -1,0 +1,163 @@
+"""Trains a model version on Γ, and decides whether it replaces the active one."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Max
+from django.utils.translation import gettext
+
+from categorizer.assessments import Outcome, figures, outcome_of, outcomes, store_outcomes
+from categorizer.models import ModelData, ModelVersion
+from categorizer.threshold import activate_version
+from categorizer.versions import active_version
+from offers.models import Decision
+from offers.standing import resettle_decided
+from offers.validations import Validation, judged_texts, validations
+from ontology.catalogue import catalogue_of
+from ontology.editions import active_edition, edition_record
+from ontology.models import Edition
+from romulus.background import runs
+from romulus.background.models import Queue, Run
+from romulus.errors import UserError
+
+if TYPE_CHECKING:
+    from categorizer.engine import Model
+
+DEFAULT_RANKER = "full"
+
+
+def request_training(user: User | None = None, *, ranker: str | None = None, objective: str | None = None) -> Run:
+    """Start training in the background, unless the same training is already under way."""
+    params = {"ranker": ranker, "objective": objective}
+    under_way = (run for run in Run.objects.unfinished().filter(kind="train") if run.params == params)
+    return next(under_way, None) or runs.start("train", params, queue=Queue.TRAINING, user=user)
+
+
+def run_training(run: Run) -> dict[str, Any]:
+    version = train_version(**run.params, user=run.started_by, progress=run.report)
+    return {"version": version.pk if version else None}
+
+
+def train_if_due() -> None:
+    """Due after a set number of new decisions or a tenth of Γ, whichever is more, as each counts for less in a large Γ."""
+    latest = ModelVersion.objects.latest("pk")
+    fresh = Decision.objects.standing().filter(pk__gt=latest.last_decision)
+    if not settings.RETRAIN_AFTER or fresh.count() < max(settings.RETRAIN_AFTER, latest.validations // 10):
+        return
+    # A training that found nothing new, or failed, is not tried again until someone decides something.
+    if not Run.objects.filter(kind="train", created_at__gt=fresh.latest("pk").created_at).exists():
+        request_training()
+
+
+def train_version(
+    *,
+    ranker: str | None = None,
+    objective: str | None = None,
+    user: User | None = None,
+    progress: Callable[[float], None] = lambda share: None,
+) -> ModelVersion | None:
+    """Return the new version, active or not, or None if nothing changed since the last training."""
+    from categorizer.engine import Example, train
+
+    edition, current = active_edition(), active_version()
+    last_decision = Decision.objects.aggregate(last=Max("pk", default=0))["last"]
+    judged = list(judged_texts(validations(catalogue_of(edition.pk))))
+    base, named = [validation for validation, _ in judged], bool(ranker or objective)
+    digest = _digest(base)
+    if not named and current.ranker == DEFAULT_RANKER and current.base_digest == digest:
+        return None
+    training = train(
+        edition_record(edition),
+        [Example(v.offer_id, text, v.codes, v.group) for v, text in judged],
+        ranker=ranker or DEFAULT_RANKER,
+        objective=objective,
+        progress=lambda share: progress(0.9 * share),
+    )
+    found = [outcome_of(v, prediction) for v, prediction in zip(base, training.out_of_fold, strict=True)]
+    current = active_version()
+    comparison = _compare(found, outcomes(current, base)) | {"version": current.pk}
+    if current.edition_id != edition.pk:
+        outcome = ModelVersion.Outcome.OUTDATED
+    elif named:
+        outcome = ModelVersion.Outcome.NAMED
+    else:
+        outcome = (
+            ModelVersion.Outcome.NO_WORSE if comparison["won"] >= comparison["lost"] else ModelVersion.Outcome.WORSE
+        )
+    content = training.model.to_bytes()
+    with transaction.atomic():
+        progress(0.95)
+        version = _store(
+            training.model,
+            content,
+            edition=edition,
+            validations=len(base),
+            base_digest=digest,
+            last_decision=last_decision,
+            figures=figures(found),
+            comparison=comparison,
+            outcome=outcome,
+            created_by=user,
+        )
+        store_outcomes(version, found)
+        if outcome in (ModelVersion.Outcome.NAMED, ModelVersion.Outcome.NO_WORSE):
+            activate_version(version, user)
+    return version
+
+
+def check_choices(ranker: str | None, objective: str | None) -> None:
+    from categorizer.engine import RANKERS
+    from ranking.objectives import OBJECTIVES
+
+    for name, choices in ((ranker, RANKERS), (objective, OBJECTIVES)):
+        if name and name not in choices:
+            raise UserError(
+                gettext("“%(name)s” is not one of: %(choices)s.") % {"name": name, "choices": ", ".join(choices)}
+            )
+
+
+def adopt_edition(edition: Edition) -> None:
+    """Rank with the default weights at once, then learn again from the validations that carry over."""
+    from categorizer.engine import train
+
+    model = train(edition_record(edition), []).model
+    version = _store(
+        model,
+        model.to_bytes(),
+        edition=edition,
+        validations=0,
+        base_digest=_digest([]),
+        outcome=ModelVersion.Outcome.DEFAULT,
+    )
+    resettle_decided(catalogue_of(edition.pk))
+    activate_version(version)
+    if Decision.objects.standing().exists():
+        request_training()
+
+
+def _compare(candidate: Sequence[Outcome], current: Sequence[Outcome]) -> dict[str, int]:
+    """On the same offers, none seen by either version: how many only the candidate gets right, and the reverse."""
+    was_right = {outcome.validation.group: outcome.right for outcome in current}
+    pairs = [(o.right, was_right[o.validation.group]) for o in candidate if o.validation.group in was_right]
+    return {"offers": len(pairs), "won": pairs.count((True, False)), "lost": pairs.count((False, True))}
+
+
+def _digest(base: Sequence[Validation]) -> str:
+    return hashlib.sha256(repr([validation.decision_id for validation in base]).encode()).hexdigest()
+
+
+def _store(model: "Model", content: bytes, **details: Any) -> ModelVersion:
+    version = ModelVersion.objects.create(
+        ranker=model.ranker,
+        objective=model.objective,
+        estimator=model.estimator_name,
+        field_weights=model.field_weights.tolist(),
+        cautious_threshold=model.cautious_threshold,
+        **details,
+    )
+    ModelData.objects.create(version=version, content=content)
+    return version

@@ -1,0 +1,35 @@
+"""What the categorizer does when the apps below it signal. The numeric code is imported only when needed."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.dispatch import receiver
+
+from categorizer.scheduling import score_later
+from offers.signals import offers_need_scoring
+from ontology.editions import edition_activated
+from ontology.models import Edition
+from romulus.background.upkeep import upkeep_due
+
+
+@receiver(offers_need_scoring)
+def score_new_offers(ids: Sequence[int], bulk: bool, **kwargs: Any) -> None:
+    score_later(ids, bulk=bulk)
+
+
+@receiver(edition_activated)
+def follow_edition(edition: Edition, **kwargs: Any) -> None:
+    from categorizer.training import adopt_edition
+
+    adopt_edition(edition)
+
+
+@receiver(upkeep_due)
+def catch_up(**kwargs: Any) -> None:
+    from categorizer.threshold import certify_if_evidence_grew
+    from categorizer.training import train_if_due
+    from categorizer.versions import find_active_version
+
+    if version := find_active_version():
+        certify_if_evidence_grew(version)
+        train_if_due()

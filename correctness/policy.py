@@ -1,0 +1,61 @@
+"""Reading a system's threshold policy, and changing it on the record."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import Any, NamedTuple
+
+import numpy as np
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from correctness.certification import certify
+from correctness.models import Policy, PolicyChange
+
+SETTINGS = (
+    "mode",
+    "target_precision",
+    "confidence",
+    "manual_threshold",
+    "certified_audit_share",
+    "uncertified_audit_share",
+)
+
+
+class Evidence(NamedTuple):
+    """A fair sample, one entry per group of reposts, judged by a model that was not fitted on it."""
+
+    correctness: Sequence[float]
+    right: Sequence[bool]
+
+
+def policy_of(system: str) -> Policy:
+    return Policy.objects.filter(system=system).first() or Policy(system=system)
+
+
+def certify_policy(policy: Policy, evidence: Evidence) -> None:
+    """Set the certificate, in memory, so that a change can be previewed as well as applied."""
+    certificate = certify(
+        np.array(evidence.correctness, dtype=float),
+        np.array(evidence.right, dtype=bool),
+        target=policy.target_precision,
+        confidence=policy.confidence,
+    )
+    policy.certificate = asdict(certificate)
+
+
+@contextmanager
+def changing_policy(system: str, user: User | None) -> Iterator[Policy]:
+    """Yield the locked policy, then validate, save and log what the block changed."""
+    with transaction.atomic():
+        policy, _ = Policy.objects.select_for_update().get_or_create(system=system)
+        before = _summary(policy)
+        yield policy
+        policy.clean_fields(exclude=["model_version", "certificate"])
+        policy.save()
+        if (after := _summary(policy)) != before:
+            PolicyChange.objects.create(policy=policy, user=user, before=before, after=after)
+
+
+def _summary(policy: Policy) -> dict[str, Any]:
+    return {name: getattr(policy, name) for name in (*SETTINGS, "threshold", "certified", "model_version")}

@@ -1,0 +1,1 @@
+"""The dashboard routes of the REST API."""

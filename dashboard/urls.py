@@ -1,0 +1,6 @@
+"""Routes of the dashboard pages."""
+
+from django.urls import URLPattern
+
+app_name = "dashboard"
+urlpatterns: list[URLPattern] = []

@@ -1,0 +1,1 @@
+"""The matching routes of the REST API."""

@@ -1,0 +1,1 @@
+"""The offers routes of the REST API."""

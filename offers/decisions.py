@@ -1,0 +1,101 @@
+"""Recording and undoing people's decisions: the only way into Γ besides a validated import."""
+
+from collections.abc import Iterable, Sequence
+from uuid import UUID
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Subquery
+from django.utils.translation import gettext
+
+from offers.models import Decision, Offer
+from offers.models.decision import MAX_CODES
+from offers.standing import SETTLED_FIELDS, settle
+from ontology.catalogue import Catalogue, active_catalogue
+from romulus.errors import UserError
+
+
+class Conflict(UserError):
+    """The offer is no longer as the person saw it."""
+
+
+@transaction.atomic
+def record_decision(
+    offer_id: int,
+    codes: Sequence[str],
+    *,
+    user: User,
+    kind: str = Decision.Kind.REVIEW,
+    text_hash: str | None = None,
+    token: UUID | None = None,
+    seconds: float | None = None,
+) -> Decision:
+    """Decide an offer, and with it its reposts. `codes` starts with the primary; none means that no category fits."""
+    catalogue = active_catalogue()
+    offer, group = _lock_group(offer_id)
+    if token and (earlier := Decision.objects.filter(token=token).first()):
+        if earlier.offer_id != offer_id:
+            raise UserError(gettext("This token was already used for another offer."))
+        return earlier
+    if text_hash and text_hash != offer.text_hash:
+        raise Conflict(gettext("The text of this offer changed while you were reading it."))
+    known = known_codes(codes, catalogue)
+    suggested = [code for code, _ in offer.suggestions]
+    decision = Decision.objects.create(
+        offer=offer,
+        kind=kind,
+        codes=known,
+        edition_id=catalogue.edition_id,
+        judged=offer.text,
+        supersedes_id=offer.decision_id,
+        user=user,
+        model_version=offer.model_version,
+        rank=suggested.index(known[0]) + 1 if known and known[0] in suggested else None,
+        seconds=seconds,
+        token=token,
+    )
+    _point([member for member in group if member.decision_id in (None, offer.decision_id)], decision, catalogue)
+    return decision
+
+
+@transaction.atomic
+def undo_decision(decision: Decision, *, user: User) -> None:
+    """Go back to what stood before this decision. Undoing twice does nothing more."""
+    _, group = _lock_group(decision.offer_id)
+    followers = [member for member in group if member.decision_id == decision.pk]
+    if not followers:
+        if Decision.objects.filter(kind=Decision.Kind.UNDO, supersedes=decision).exists():
+            return
+        raise Conflict(gettext("This offer has been decided again since."))
+    Decision.objects.create(
+        offer_id=decision.offer_id, kind=Decision.Kind.UNDO, edition=decision.edition, supersedes=decision, user=user
+    )
+    _point(followers, decision.supersedes, active_catalogue())
+
+
+def known_codes(codes: Iterable[str], catalogue: Catalogue) -> list[str]:
+    resolved: dict[str, None] = {}
+    for code in codes:
+        if not (known := catalogue.resolve(code)):
+            raise UserError(gettext("%(code)s is not a category of the ontology in use.") % {"code": code[:20]})
+        resolved[known] = None
+    if len(resolved) > MAX_CODES:
+        raise UserError(gettext("An offer has at most %(count)d categories.") % {"count": MAX_CODES})
+    return list(resolved)
+
+
+def _lock_group(offer_id: int) -> tuple[Offer, list[Offer]]:
+    group = list(Offer.objects.filter(group=Subquery(Offer.objects.filter(pk=offer_id).values("group"))).locked())
+    if offer := next((member for member in group if member.pk == offer_id), None):
+        return offer, group
+    raise Conflict(gettext("This offer has been deleted."))
+
+
+def _point(offers: Sequence[Offer], decision: Decision | None, catalogue: Catalogue) -> None:
+    for offer in offers:
+        offer.decision = decision
+        offer.text_changed = bool(
+            decision and decision.offer_id == offer.pk and decision.text.digest() != offer.text_hash
+        )
+        settle(offer, catalogue)
+    Offer.objects.save_all(offers, ["decision", "text_changed", *SETTLED_FIELDS])

@@ -1,0 +1,1 @@
+"""The ontology routes of the REST API."""

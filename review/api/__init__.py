@@ -1,0 +1,1 @@
+"""The review routes of the REST API."""

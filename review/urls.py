@@ -1,0 +1,6 @@
+"""Routes of the review pages."""
+
+from django.urls import URLPattern
+
+app_name = "review"
+urlpatterns: list[URLPattern] = []

@@ -1,0 +1,102 @@
+"""Starting runs, executing each once, and sending unfinished ones again."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import InterfaceError, OperationalError, transaction
+from django.db.models import F
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from romulus.background.heartbeat import heartbeat
+from romulus.background.models import Queue, Run, Superseded, silence_limit
+from romulus.errors import UserError
+
+logger = logging.getLogger(__name__)
+
+MAX_ATTEMPTS = 5  # work that keeps killing its worker must end as a visible failure
+RESENT_PER_QUEUE = 100  # bounds the duplicates that a long backlog puts in the broker
+
+
+@dataclass(frozen=True)
+class RunKind:
+    """Functions are named by dotted path, so that declaring a kind imports no numeric code."""
+
+    work: str  # takes the Run, may return a JSON result, and must be safe to execute twice
+    on_failure: str = ""  # takes the failed Run
+    keep: bool = True  # False for the many small runs that nobody looks at once they are done
+
+
+KINDS: dict[str, RunKind] = {}
+
+
+def start(kind: str, params: dict[str, Any], *, queue: Queue = Queue.QUICK, user: User | None = None) -> Run:
+    """Record a run with the caller's transaction, and have it executed once that commits."""
+    run = Run.objects.create(kind=kind, params=params, queue=queue, started_by=user)
+    transaction.on_commit(partial(execute, run.pk) if settings.RUN_TASKS_INLINE else partial(_send, run.pk, queue))
+    return run
+
+
+def execute(run_id: int) -> None:
+    with transaction.atomic():
+        claim = Run.objects.claimable().filter(pk=run_id)
+        if not claim.update(state=Run.State.RUNNING, attempts=F("attempts") + 1, touched_at=timezone.now()):
+            return
+        run = Run.objects.get(pk=run_id)
+    if run.attempts > MAX_ATTEMPTS:
+        _fail(run, f"The work was interrupted {MAX_ATTEMPTS} times.")
+        return
+    kind = KINDS[run.kind]
+    try:
+        with heartbeat(lambda: run.own_attempt().update(touched_at=timezone.now())):
+            result = import_string(kind.work)(run)
+    except Superseded:
+        logger.warning("%s was taken over or deleted", run)
+    except (OperationalError, InterfaceError):
+        raise  # the database went away: the run goes silent and is sent again
+    except UserError as error:
+        _fail(run, str(error))
+    except Exception as error:
+        logger.exception("%s failed", run)
+        _fail(run, f"Unexpected error ({type(error).__name__}); the log has the details.")
+    else:
+        logger.info("%s done", run)
+        if kind.keep:
+            run.own_attempt().update(state=Run.State.DONE, progress=1, result=result or {}, finished_at=timezone.now())
+        else:
+            run.own_attempt().delete()
+
+
+def resend_unfinished() -> None:
+    """Make up for lost messages and dead workers; a message too many costs one UPDATE that matches nothing."""
+    overdue = Run.objects.claimable().filter(touched_at__lt=timezone.now() - silence_limit())
+    for queue in Queue:
+        ids = list(overdue.filter(queue=queue).order_by("pk").values_list("pk", flat=True)[:RESENT_PER_QUEUE])
+        overdue.filter(pk__in=ids).update(state=Run.State.QUEUED, touched_at=timezone.now())
+        for run_id in ids:
+            _send(run_id, queue)
+
+
+@transaction.atomic
+def _fail(run: Run, message: str) -> None:
+    if run.own_attempt().update(state=Run.State.FAILED, error=message, finished_at=timezone.now()):
+        run.refresh_from_db()
+        if on_failure := KINDS[run.kind].on_failure:
+            import_string(on_failure)(run)
+
+
+def _send(run_id: int, queue: Queue) -> None:
+    # Imported here because Celery is slow to import and most commands never send anything.
+    from kombu.exceptions import OperationalError as BrokerError
+
+    from romulus.celery import execute_run
+
+    try:
+        execute_run.apply_async((run_id,), queue=queue.value, retry=False)
+    except BrokerError as error:
+        logger.warning("Run %s will be sent when the broker is back: %s", run_id, error)

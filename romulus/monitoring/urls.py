@@ -1,0 +1,5 @@
+"""Routes for monitoring."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []

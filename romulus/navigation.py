@@ -1,0 +1,34 @@
+"""The links of the top bar that a person's roles allow."""
+
+from typing import Any
+
+from django.http import HttpRequest
+from django.urls import NoReverseMatch, reverse
+from django.utils.translation import gettext_lazy as _
+
+from romulus.roles import Role, role_context
+
+ANYONE = tuple(Role)
+SECTIONS = (
+    ("dashboard:home", _("Dashboard"), (Role.ADMIN,)),
+    ("review:screen", _("Review"), (Role.ANNOTATOR,)),
+    ("offers:imports", _("Imports"), (Role.RECRUITER,)),
+    ("offers:list", _("Offers"), ANYONE),
+    ("categorizer:try", _("Try it"), ANYONE),
+    ("ontology:browse", "ROME", ANYONE),
+    ("matching:list", _("Matching"), (Role.ANNOTATOR,)),
+    ("people", _("People"), (Role.ADMIN,)),
+)
+
+
+def navigation_context(request: HttpRequest) -> dict[str, Any]:
+    roles = role_context(request)["roles"]
+    links = []
+    for name, label, allowed in SECTIONS:
+        if not roles.isdisjoint(allowed):
+            try:
+                url = reverse(name)
+            except NoReverseMatch:
+                continue
+            links.append({"url": url, "label": label, "current": request.path.startswith(url)})
+    return {"navigation": links}

@@ -1,0 +1,61 @@
+"""The three roles, kept as groups, and the guard that views wear."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+from django.contrib.auth.models import AnonymousUser, Group, User
+from django.core.exceptions import PermissionDenied
+from django.db import models
+from django.http import HttpRequest, HttpResponseBase
+from django.utils.translation import gettext_lazy as _
+
+View = TypeVar("View", bound=Callable[..., HttpResponseBase])
+
+
+class Role(models.TextChoices):
+    RECRUITER = "recruiter", _("Recruiter")
+    ANNOTATOR = "annotator", _("Annotator")
+    ADMIN = "admin", _("Admin")
+
+
+class SignedInRequest(HttpRequest):
+    """The type of a request that the login middleware let through."""
+
+    user: User
+
+
+def roles_of(user: User | AnonymousUser) -> frozenset[str]:
+    """The roles that a person may act in: an admin has all three."""
+    if "_roles" not in vars(user):
+        names = set(user.groups.values_list("name", flat=True)) if user.is_active else set()
+        vars(user)["_roles"] = frozenset(Role.values if user.is_superuser or Role.ADMIN in names else names)
+    return vars(user)["_roles"]
+
+
+def has_role(user: User | AnonymousUser, *roles: Role) -> bool:
+    return not roles_of(user).isdisjoint(roles)
+
+
+def set_roles(user: User, *roles: str) -> None:
+    user.groups.set(Group.objects.get_or_create(name=role)[0] for role in roles)
+    vars(user).pop("_roles", None)
+
+
+def role_required(*roles: Role) -> Callable[[View], View]:
+    """Open a view to people who have one of these roles."""
+
+    def guard(view: View) -> View:
+        @wraps(view)
+        def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+            if not has_role(request.user, *roles):
+                raise PermissionDenied
+            return view(request, *args, **kwargs)
+
+        return cast(View, guarded)
+
+    return guard
+
+
+def role_context(request: HttpRequest) -> dict[str, frozenset[str]]:
+    return {"roles": roles_of(getattr(request, "user", AnonymousUser()))}

@@ -1,0 +1,28 @@
+"""Template helpers that every app's pages share."""
+
+from typing import Any
+
+from django import template
+from django.template.defaultfilters import floatformat
+from django.utils.translation import gettext
+
+from romulus.background.models import Run, Worker
+
+register = template.Library()
+
+
+@register.filter
+def percent(share: float | None, digits: int = 0) -> str:
+    if share is None or share == "":
+        return "–"
+    return gettext("%(figure)s%%") % {"figure": floatformat(100 * share, digits)}
+
+
+@register.inclusion_tag("romulus/run_progress.html")
+def run_progress(run: Run) -> dict[str, Any]:
+    return {"run": run}
+
+
+@register.inclusion_tag("romulus/worker_warning.html")
+def worker_warning(queue: str) -> dict[str, bool]:
+    return {"missing": not Worker.objects.serve(queue)}

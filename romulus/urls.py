@@ -1,0 +1,15 @@
+"""The URL root: each app brings its own pages and API routes."""
+
+from django.urls import include, path
+
+APPS_WITH_PAGES = ("ontology", "offers", "categorizer", "review", "matching", "dashboard")
+APPS_WITH_API = ("romulus", "ontology", "offers", "categorizer", "review", "matching", "dashboard")
+
+api_routes = [path("", include(f"{app}.api.urls")) for app in APPS_WITH_API]
+
+urlpatterns = [
+    path("", include("romulus.accounts.urls")),
+    path("", include("romulus.monitoring.urls")),
+    *(path("", include(f"{app}.urls")) for app in APPS_WITH_PAGES),
+    path("api/v1/", include((api_routes, "api"))),
+]
