@@ -100,7 +100,8 @@ class Forest(Classifier):
         from sklearn.ensemble import RandomForestClassifier  # slow to import, and only evaluation needs it
 
         draws = TREE_EXAMPLES if len(labels) > TREE_EXAMPLES else None
-        return {"forest": RandomForestClassifier(TREES, max_samples=draws, random_state=0).fit(vectors, labels)}
+        forest = RandomForestClassifier(TREES, max_samples=draws, random_state=0, n_jobs=-1)
+        return {"forest": forest.fit(vectors, labels)}
 
     def predict(self, vectors: np.ndarray, learned: dict[str, Any]) -> np.ndarray:
         forest = learned["forest"]
