@@ -46,18 +46,17 @@ def _rows(text: Text, expected: Expectation) -> Iterator[Row]:
 
 
 def _unreadable(number: int, content: object) -> Row:
-    return Row(number, {}, _("Not a JSON object: %(content)s") % {"content": ascii(str(content).strip()[:80])})
+    return Row(number, {}, _("Not a JSON object: %(content)s") % {"content": repr(str(content).strip()[:80])})
 
 
 def _is_json_lines(text: Text) -> bool:
     """Go by the first lines, whatever the file is called; one of them may be damaged."""
-    lines = [line for line in text.head().split("\n") if line.strip()]
-    if not lines[0].lstrip().startswith("{"):
-        return False
-    for line in [lines[0], *(line for line in lines[1:3] if line.startswith("{") and not lines[0].endswith("["))]:
+    lines = [line.rstrip() for line in text.head().split("\n") if line.strip()]
+    for line in lines[:3]:
+        if line.startswith("[") or line.endswith(("[", "{")):
+            break
         with suppress(ValueError):
-            _DECODER.decode(line)
-            return len(lines) > 1
+            return isinstance(_DECODER.decode(line.rstrip(",")), dict) and len(lines) > 1
     return False
 
 
@@ -65,7 +64,7 @@ def _line_values(text: Text) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(text.lines(), 1):
         if line.strip():
             try:
-                yield number, _DECODER.decode(line)
+                yield number, _DECODER.decode(line.rstrip().rstrip(","))
             except ValueError:
                 yield number, _unreadable(number, line)
 

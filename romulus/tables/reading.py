@@ -17,6 +17,7 @@ from romulus.tables.xml_records import read_xml
 
 _OTHER_SIGNATURES = {b"%PDF": "PDF", b"\x1f\x8b": "gzip", b"\x89PNG": "PNG", b"\xff\xd8\xff": "JPEG", b"{\\rt": "RTF"}
 _JSON = re.compile(r'\s*(?:\{|\[\s*(?:[\[\]{"\d]|$)|"\s*(?:\[\s*)?\{(?:\s|\\[nrt])*\\")')
+_COMMENTS = re.compile(r"(?:\s*(?://|/\*|#|```).*\n)*")
 _WEB_PAGE = re.compile(r"\s*<(?:!doctype html|html)", re.IGNORECASE)
 _XML = re.compile(r"\s*<[?!\w]")
 
@@ -45,6 +46,7 @@ def read_table(file: IO[bytes], expected: Expectation | None = None) -> Table:
     head = text.head()
     if _WEB_PAGE.match(head):
         raise _unsupported("HTML")
+    head = _COMMENTS.sub("", head, count=1)
     read = read_json if _JSON.match(head) else read_xml if _XML.match(head) else read_delimited
     return read(text, expected)
 

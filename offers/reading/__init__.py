@@ -1,0 +1,6 @@
+"""From a file's rows to offers: which column is which, and what its cells mean."""
+
+from offers.reading.mapping import FIELDS, ColumnMap, parse_map_options
+from offers.reading.offer_file import OfferFile, OfferRecord, Rejection, clean_text
+
+__all__ = ["FIELDS", "ColumnMap", "OfferFile", "OfferRecord", "Rejection", "clean_text", "parse_map_options"]
