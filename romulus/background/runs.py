@@ -1,7 +1,6 @@
 """Starting runs, executing each once, and sending unfinished ones again."""
 
 import logging
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
