@@ -1,0 +1,144 @@
+"""The two rankers: the paper's weighted cosines, and the full one that builds on them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import logsumexp
+
+from categorizer.engine.catalogue import Catalogue
+from categorizer.engine.features import Described, best_columns, describe, missing_fields
+from categorizer.engine.network import Lists, Network
+from categorizer.engine.precedents import Precedents
+from categorizer.engine.reading import Reading
+from categorizer.engine.shortlist import LENGTH, Shortlist, Shortlister
+from correctness.rankings import Rankings
+from ranking.postings import Postings
+
+# Ĉ looks no further down a list.
+OBSERVED = 10
+# An offer is recognised if the ontology knows this share of its terms, this many of them, or nearly knows its title.
+KNOWN_SHARE = 0.3
+KNOWN_TERMS = 20
+KNOWN_TITLE = 0.45
+
+
+class Ranked(NamedTuple):
+    """Each offer's best categories, best first."""
+
+    columns: np.ndarray
+    scores: np.ndarray  # NaN throughout for an offer that is not recognised
+    evidence: np.ndarray  # what else may tell whether the first is right
+
+    @classmethod
+    def of(cls, columns: np.ndarray, scores: np.ndarray, evidence: np.ndarray, recognised: np.ndarray) -> Self:
+        order = np.lexsort((columns, -scores))
+        scores = np.where(recognised[:, None], np.take_along_axis(scores, order, axis=1), np.nan)
+        return cls(np.take_along_axis(columns, order, axis=1), scores, evidence)
+
+    @classmethod
+    def concatenate(cls, parts: Sequence["Ranked"]) -> Self:
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def take(self, rows: np.ndarray) -> "Ranked":
+        return Ranked(self.columns[rows], self.scores[rows], self.evidence[rows])
+
+    def observations(self, catalogue: Catalogue, answers: np.ndarray | None = None) -> Rankings:
+        """The input of the Ĉ estimators."""
+        columns = self.columns[:, :OBSERVED]
+        domains = catalogue.domains[columns]
+        right = None if answers is None else relevance(columns, answers) & ~np.isnan(self.scores[:, :1])
+        return Rankings(self.scores[:, :OBSERVED].astype(float), right, domains == domains[:, :1], self.evidence)
+
+
+def relevance(columns: np.ndarray, answers: np.ndarray) -> np.ndarray:
+    """Which columns are right. `answers` has each offer's right columns, padded with -1."""
+    return (columns[:, :, None] == answers[:, None, :]).any(axis=2)
+
+
+@dataclass(frozen=True)
+class PaperRanker:
+    catalogue: Catalogue
+    field_weights: np.ndarray
+
+    @cached_property
+    def folded(self) -> list[Postings]:
+        return self.catalogue.fields.fold(self.field_weights)
+
+    def scores(self, readings: Sequence[Reading]) -> np.ndarray:
+        return self.score_vectors(self.catalogue.fields.offer_vectors(readings))
+
+    def score_vectors(self, vectors: list[csr_array]) -> np.ndarray:
+        return np.sum([postings.scores(field) for postings, field in zip(self.folded, vectors, strict=True)], axis=0)
+
+    def rank(self, readings: Sequence[Reading]) -> Ranked:
+        vectors = self.catalogue.fields.offer_vectors(readings)
+        scores = self.score_vectors(vectors)
+        columns = best_columns(scores, LENGTH)
+        best = np.take_along_axis(scores, columns, axis=1)
+        return Ranked.of(columns, best, _gaps(best, missing_fields(readings)), _recognised(readings, vectors))
+
+
+@dataclass(frozen=True)
+class FullRanker:
+    base: PaperRanker
+    precedents: Precedents
+    shortlister: Shortlister
+    network: Network
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return self.base.catalogue
+
+    @property
+    def field_weights(self) -> np.ndarray:
+        return self.base.field_weights
+
+    def scores(self, readings: Sequence[Reading]) -> np.ndarray:
+        """Categories left off the shortlist follow it, in the order of the linear blend."""
+        candidates, lists, blend = self._shortlist(readings)[0]
+        refined = self.network.scores(lists)
+        cut = np.take_along_axis(blend, candidates, axis=1).min(axis=1, keepdims=True)
+        scores = blend - cut + refined.min(axis=1, keepdims=True) - 0.01
+        np.put_along_axis(scores, candidates, refined, axis=1)
+        return scores
+
+    def rank(self, readings: Sequence[Reading]) -> Ranked:
+        shortlist, recognised = self._shortlist(readings)
+        return rerank(self.network, shortlist.candidates, shortlist.lists, recognised)
+
+    def _shortlist(self, readings: Sequence[Reading]) -> tuple[Shortlist, np.ndarray]:
+        described, recognised = examine(readings, self.base, self.precedents)
+        return self.shortlister.shortlist(described), recognised
+
+
+def examine(readings: Sequence[Reading], base: PaperRanker, precedents: Precedents) -> tuple[Described, np.ndarray]:
+    """The full ranker's features, and whether each offer is recognised."""
+    vectors = base.catalogue.fields.offer_vectors(readings)
+    described = describe(readings, vectors, base.catalogue, base.folded, precedents)
+    closest = np.maximum(described.features["job_title"], described.features["validated_title"]).max(axis=1)
+    return described, _recognised(readings, vectors) | (closest >= KNOWN_TITLE)
+
+
+def rerank(network: Network, candidates: np.ndarray, lists: Lists, recognised: np.ndarray) -> Ranked:
+    scores = network.scores(lists)
+    first = lists.features[np.arange(len(scores)), scores.argmax(axis=1)]
+    evidence = np.hstack([_gaps(scores, lists.context[:, :2] > 0), lists.context[:, 2:5], first])
+    return Ranked.of(candidates, scores, evidence, recognised)
+
+
+def _gaps(scores: np.ndarray, missing: np.ndarray) -> np.ndarray:
+    """A missing field changes both the odds and what a lead is worth."""
+    share = np.exp(scores.max(axis=1, keepdims=True) - logsumexp(scores, axis=1, keepdims=True))
+    return np.hstack([missing, missing * share, np.log(share) - np.log(1.001 - share)])
+
+
+def _recognised(readings: Sequence[Reading], vectors: list[csr_array]) -> np.ndarray:
+    known = sum(np.diff(field.indptr) for field in vectors)
+    recognised = known >= KNOWN_TERMS
+    for row in np.flatnonzero((known > 0) & ~recognised):
+        recognised[row] = known[row] >= KNOWN_SHARE * sum(len(set(field)) for field in readings[row].fields)
+    return recognised

@@ -1,0 +1,35 @@
+"""A linear blend of the features picks the few categories that the network then examines."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from categorizer.engine.features import Described, best_columns, gather
+from categorizer.engine.network import Lists
+
+LENGTH = 32
+
+
+class Shortlist(NamedTuple):
+    candidates: np.ndarray  # offers × category columns
+    lists: Lists
+    blend: np.ndarray  # offers × every category
+
+
+@dataclass(frozen=True)
+class Shortlister:
+    names: tuple[str, ...]
+    weights: np.ndarray
+    # Each feature's mean and standard deviation, by which the network's input is standardised.
+    centre: np.ndarray
+    spread: np.ndarray
+
+    def shortlist(self, described: Described) -> Shortlist:
+        features = {name: described.features[name] for name in self.names}
+        blend = sum(weight * values for weight, values in zip(self.weights, features.values(), strict=True))
+        candidates = best_columns(blend, LENGTH)
+        standard = (gather(features, candidates) - self.centre) / self.spread
+        # A list's best values tell the network what each candidate is up against.
+        context = np.hstack([described.context, standard.max(axis=1) / 2 - 1])
+        return Shortlist(candidates, Lists(standard, context), blend)

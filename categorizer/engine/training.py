@@ -1,0 +1,162 @@
+"""Trains a model on Γ, and predicts each validation from the other folds."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from categorizer.engine.catalogue import Catalogue
+from categorizer.engine.corpus import FOLDS, Corpus
+from categorizer.engine.lessons import Cosines, Shortlists, examine_out_of_fold
+from categorizer.engine.model import Model, predictions
+from categorizer.engine.network import Network, Schedule
+from categorizer.engine.precedents import Precedents
+from categorizer.engine.rankers import FullRanker, PaperRanker, Ranked
+from categorizer.engine.reading import batches
+from categorizer.engine.records import RANKERS, Example, Prediction
+from categorizer.engine.weights import Weights, default_weights
+from correctness.estimators import Estimator, fit_estimator
+from correctness.rankings import Rankings
+from correctness.selection import select_estimator
+from ontology.records import EditionRecord
+from ranking.objectives import OBJECTIVES, Objective
+
+DEFAULT_OBJECTIVE = "listwise"
+# The default networks weigh as much as this many lessons.
+DEFAULTS_WORTH = 2000
+EPOCHS = 4
+STEP = 0.003
+PULL = 0.05
+
+Progress = Callable[[float], None]
+
+
+class Training(NamedTuple):
+    model: Model
+    out_of_fold: list[Prediction]  # aligned with the examples; neither the scores nor Ĉ saw the example's fold
+    observations: Rankings  # the same, as the Ĉ estimators see them
+
+
+def train(
+    edition: EditionRecord,
+    examples: Sequence[Example],
+    *,
+    ranker: str = "full",
+    objective: str | None = None,
+    progress: Progress | None = None,
+) -> Training:
+    """With no examples this gives the default model."""
+    return Trainer(edition, examples, ranker=ranker, progress=progress).train(objective)
+
+
+class Trainer:
+    """Computes the features once, so that several objectives can be tried on them."""
+
+    def __init__(
+        self,
+        edition: EditionRecord,
+        examples: Sequence[Example],
+        *,
+        ranker: str = "full",
+        progress: Progress | None = None,
+        weights: Weights | None = None,
+    ) -> None:
+        if ranker not in RANKERS:
+            raise ValueError(f"Unknown ranker {ranker!r}: choose among {', '.join(RANKERS)}.")
+        self.ranker = ranker
+        self.progress = progress or (lambda share: None)
+        self.weights = weights or default_weights()
+        self.corpus = Corpus(Catalogue.of(edition), examples)
+        self.progress(0.1)
+
+    def train(self, objective: str | None = None) -> Training:
+        objective = objective or DEFAULT_OBJECTIVE
+        if objective not in OBJECTIVES:
+            raise ValueError(f"Unknown objective {objective!r}: choose among {', '.join(OBJECTIVES)}.")
+        corpus, count = self.corpus, len(self.corpus.examples)
+        if self.ranker == "full":
+            (scorer, ranked), default = self._full(OBJECTIVES[objective]), self.weights.full
+        else:
+            (scorer, ranked), default = self._paper(OBJECTIVES[objective]), self.weights.paper
+        self.progress(0.9)
+        observations = ranked.observations(corpus.catalogue, corpus.answers)
+        estimator, correctness = self._estimate(observations, default.estimator)
+        model = Model(scorer, self._precedents, estimator, objective, default.cautious_threshold)
+        self.progress(1.0)
+        return Training(model, predictions(corpus.catalogue, ranked, correctness)[:count], observations[:count])
+
+    def _paper(self, objective: Objective) -> tuple[PaperRanker | FullRanker, Ranked]:
+        *by_fold, whole = self._bases(objective)
+        return whole, rank_out_of_fold(self.corpus, by_fold)
+
+    def _full(self, objective: Objective) -> tuple[PaperRanker | FullRanker, Ranked]:
+        networks = self.weights.networks
+        if self.corpus.examples:
+            lessons = self._shortlists.take(self.corpus.lessons)
+            networks = tuple(
+                _tuned(network, lessons.take(lessons.folds != fold), objective) for fold, network in enumerate(networks)
+            )
+        ranker = FullRanker(self._full_bases[-1], self._precedents, self.weights.shortlister, Network.average(networks))
+        return ranker, self._shortlists.rank(networks) if self.corpus.examples else ranker.rank([])
+
+    def _bases(self, objective: Objective) -> list[PaperRanker]:
+        """The paper's ranker for each fold, learned on the others, then the one learned on all."""
+        catalogue, prior = self.corpus.catalogue, self.weights.field_weights
+        if not self.corpus.examples:
+            return [PaperRanker(catalogue, prior)] * (FOLDS + 1)
+        folds = self.corpus.folds[self.corpus.lessons]
+        return [PaperRanker(catalogue, self._cosines.fit(folds != fold, objective, prior)) for fold in range(FOLDS + 1)]
+
+    def _estimate(self, observations: Rankings, prior: Estimator) -> tuple[Estimator, np.ndarray]:
+        corpus, lessons = self.corpus, self.corpus.lessons
+        if not corpus.examples:
+            return prior, np.empty(0)
+        estimator = select_estimator(observations[lessons], corpus.folds[lessons], prior).estimator
+        correctness = np.empty(len(observations))
+        for fold in np.unique(corpus.folds):
+            others = fit_estimator(estimator.name, observations[corpus.outside(lessons, fold)], prior)
+            correctness[corpus.folds == fold] = others.predict(observations[corpus.folds == fold])
+        return estimator, correctness
+
+    @cached_property
+    def _cosines(self) -> Cosines:
+        cosines = Cosines.of(self.corpus, self.corpus.lessons, self.weights.field_weights)
+        self.progress(0.25)
+        return cosines
+
+    @cached_property
+    def _precedents(self) -> Precedents:
+        return self.corpus.precedents(self.corpus.distinct)
+
+    @cached_property
+    def _full_bases(self) -> list[PaperRanker]:
+        # The network expects the cosines on the scale that the listwise loss gives them.
+        return self._bases(OBJECTIVES["listwise"])
+
+    @cached_property
+    def _shortlists(self) -> Shortlists:
+        corpus, rows = self.corpus, np.arange(len(self.corpus.readings))
+        examined = examine_out_of_fold(
+            corpus, rows, corpus.distinct, self._full_bases, lambda share: self.progress(0.4 + 0.4 * share)
+        )
+        shortlists = Shortlists.of(corpus, examined, self.weights.shortlister)
+        return shortlists.take(np.argsort(shortlists.rows))
+
+
+def rank_out_of_fold(corpus: Corpus, rankers: Sequence[PaperRanker]) -> Ranked:
+    """Rank every row with its fold's ranker."""
+    places = [np.flatnonzero(corpus.folds == fold) for fold in range(FOLDS)]
+    parts = [
+        ranker.rank(readings)
+        for ranker, rows in zip(rankers, places, strict=True)
+        for readings in batches(corpus.read(rows))
+    ]
+    return Ranked.concatenate(parts).take(np.argsort(np.concatenate(places)))
+
+
+def _tuned(network: Network, lessons: Shortlists, objective: Objective) -> Network:
+    """Few lessons take small steps on a short leash, so they cannot undo the defaults."""
+    trust = (len(lessons.rows) + 1) / (len(lessons.rows) + DEFAULTS_WORTH)
+    schedule = Schedule(EPOCHS, STEP * trust, PULL / trust)
+    return network.fit(lessons.lists, lessons.relevant, objective, schedule, anchor=network)
