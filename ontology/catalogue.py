@@ -23,6 +23,10 @@ class Catalogue:
         code = code.strip().upper()
         return next((known for known in (code, self._folded(code)) if known in self.labels), None)
 
+    def domain_of(self, code: str) -> str:
+        """The name of a category's professional domain."""
+        return self.domains.get(code[:3], "")
+
     def carry(self, code: str, source: "Catalogue") -> str | None:
         """What a code of another edition becomes here, or None where the export does not say."""
         if self.fine and not source.fine:
