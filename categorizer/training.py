@@ -43,7 +43,7 @@ def run_training(run: Run) -> dict[str, Any]:
 
 
 def train_if_due() -> None:
-    """Due after a set number of new decisions or a tenth of Γ, whichever is more, as each counts for less in a large Γ."""
+    """Due after RETRAIN_AFTER new decisions or a tenth of Γ, whichever is more: each weighs less in a large Γ."""
     latest = ModelVersion.objects.latest("pk")
     fresh = Decision.objects.standing().filter(pk__gt=latest.last_decision)
     if not settings.RETRAIN_AFTER or fresh.count() < max(settings.RETRAIN_AFTER, latest.validations // 10):

@@ -91,7 +91,7 @@ def browser():
 
 @pytest.fixture
 def page_as(browser, live_server, client_as):
-    """page_as("annotator", locale="fr-FR") gives a signed-in page. A script error or a policy violation fails the test."""
+    """page_as("annotator", locale="fr-FR") gives a signed-in page. A script or CSP error fails the test."""
     contexts, problems = [], []
 
     def open_page(role=None, name=None, **options):

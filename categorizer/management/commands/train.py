@@ -53,7 +53,8 @@ def describe_policy(policy: Policy) -> str:
         return f"{threshold}, set by hand."
     promise = f"{100 * policy.target_precision:g}% precision at {100 * policy.confidence:g}% confidence"
     if policy.certified:
-        return f"{threshold}, certified for {promise} on {certificate['evidence']} offers; it assigns {certificate['coverage']:.0%}."
+        basis = f"it assigns {certificate['coverage']:.0%} of a fair sample of {certificate['evidence']} offers"
+        return f"{threshold}, certified for {promise}: {basis}."
     needed = certificate["validations_needed"]
     advice = f"about {needed} more audited offers are needed" if needed else "this model does not reach it"
     return f"{threshold}, cautious and uncertified: for {promise}, {advice}."
