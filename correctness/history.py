@@ -1,0 +1,38 @@
+"""The log of a policy's changes, put in words."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+from typing import Any, NamedTuple
+
+from django.template.defaultfilters import floatformat, yesno
+from django.utils.translation import gettext_lazy as _
+
+from correctness.forms import PolicyForm
+from correctness.models import Policy, PolicyChange
+from romulus.templatetags.romulus import percent
+
+_share = partial(percent, digits=-1)
+_SHARES = ("target_precision", "confidence", "certified_audit_share", "uncertified_audit_share")
+_WORDING: dict[str, tuple[Any, Callable[[Any], Any]]] = {
+    "mode": (_("Mode"), lambda mode: Policy.Mode(mode).label),
+    **{name: (PolicyForm.base_fields[name].label, _share) for name in _SHARES},
+    "model_version": (_("Model"), str),
+    "threshold": (_("Threshold"), lambda threshold: floatformat(threshold, 3)),
+    "certified": (_("Certified"), yesno),
+}
+
+
+class Entry(NamedTuple):
+    created_at: datetime
+    username: str  # empty when nobody asked for the change
+    differences: list[tuple[str, str, str]]  # what, before, after
+
+
+def entry_of(change: PolicyChange) -> Entry:
+    differences = [
+        (label, *("–" if side[name] is None else write(side[name]) for side in (change.before, change.after)))
+        for name, (label, write) in _WORDING.items()
+        if change.before[name] != change.after[name]
+    ]
+    return Entry(change.created_at, change.user.username if change.user else "", differences)

@@ -1,0 +1,136 @@
+"""The threshold panel of any system: shows its policy, previews a change, and applies it.
+
+A page includes "correctness/panel_head.html" in its head and "correctness/panel.html" in its body, with the panel as
+`panel`; the view at the panel's `url` returns `panel.respond(request)`.
+"""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext
+
+from correctness.coverage import CoverageCurve
+from correctness.forecast import Forecast, forecasts
+from correctness.forms import PolicyForm
+from correctness.history import entry_of
+from correctness.models import Policy, PolicyChange
+from correctness.policy import SETTINGS, Evidence, certify_policy, policy_of
+from romulus.errors import UserError
+from romulus.roles import SignedInRequest
+
+ASSUMED_REVIEW_SECONDS = 30
+SLIDER_STOPS = np.arange(101) / 100
+CHART_POINTS = 150
+CHANGES_PER_PAGE = 5
+
+
+@dataclass
+class Outlook:
+    """A policy, in force or proposed, with what the evidence says of it."""
+
+    policy: Policy
+    evidence: Evidence
+    review_seconds: float
+
+    @cached_property
+    def forecast(self) -> Forecast:
+        threshold = self.policy.threshold
+        return self._forecasts([1.0 if threshold is None else threshold], self.policy.audit_share)[0]
+
+    def chart(self) -> str:
+        """All that the browser needs to draw the curve, and to follow the slider without waiting for the server."""
+        policy = self.policy
+        curve = CoverageCurve.of(*self.evidence).thinned(CHART_POINTS)
+        columns = (curve.thresholds, curve.coverage, curve.precision, *curve.band(policy.confidence))
+        certified = [policy.certificate.get(end) for end in ("threshold", "strictest")]
+        return json.dumps(
+            {
+                "points": np.column_stack(columns).round(5).tolist(),
+                "target": policy.target_precision,
+                "threshold": policy.threshold,
+                "chosen": self.forecast._asdict(),
+                "certified": [f._asdict() for f in self._forecasts(certified, 0)] if None not in certified else [],
+                "stops": [f._asdict() for f in self._forecasts(SLIDER_STOPS, policy.uncertified_audit_share)],
+            }
+        )
+
+    def _forecasts(self, thresholds: Any, audit_share: float) -> list[Forecast]:
+        return forecasts(
+            *self.evidence,
+            thresholds,
+            confidence=self.policy.confidence,
+            audit_share=audit_share,
+            review_seconds=self.review_seconds,
+        )
+
+
+@dataclass
+class Panel:
+    system: str
+    page_url: str  # of the page that shows the panel
+    url: str  # of the view that calls `respond`
+    evidence: Evidence
+    count_waiting: Callable[[float], int]  # how many waiting items a threshold would assign
+    change_policy: Callable[..., object]  # takes the user, and the settings by name
+    review_seconds: float | None = None  # the usual time of one review, where it has been measured
+
+    @cached_property
+    def in_force(self) -> Outlook:
+        return self._outlook(policy_of(self.system))
+
+    @cached_property
+    def form(self) -> PolicyForm:
+        return PolicyForm.showing(self.in_force.policy)
+
+    def history(self, number: str | None = None) -> dict[str, Any]:
+        changes = PolicyChange.objects.filter(policy=self.system).select_related("user")
+        page = Paginator(changes, CHANGES_PER_PAGE).get_page(number)
+        return {"page": page, "entries": [entry_of(change) for change in page]}
+
+    def respond(self, request: SignedInRequest) -> HttpResponse:
+        """POST applies the form; GET previews it, or turns a page of the log."""
+        if request.method == "POST":
+            self._apply(request, PolicyForm(request.POST))
+            return redirect(self.page_url)
+        if not request.GET:
+            return redirect(self.page_url)
+        if "page" in request.GET:
+            context = {"panel": self, "history": self.history(request.GET["page"])}
+            return render(request, "correctness/history.html", context)
+        return render(request, "correctness/outlook.html", {"panel": self} | self._preview(PolicyForm(request.GET)))
+
+    def _preview(self, form: PolicyForm) -> dict[str, Any]:
+        if not form.is_valid():
+            return {"outlook": self.in_force, "problems": form.problems()}
+        current, proposed = self.in_force.policy, policy_of(self.system)
+        for name, value in form.cleaned_data.items():
+            setattr(proposed, name, value)
+        if all(getattr(proposed, name) == getattr(current, name) for name in SETTINGS):
+            return {"outlook": self.in_force}
+        certify_policy(proposed, self.evidence)
+        before, after = current.threshold, proposed.threshold
+        waiting = self.count_waiting(after) if after is not None and (before is None or after < before) else 0
+        stricter = before is not None and (after is None or after > before)
+        return {"outlook": self._outlook(proposed), "proposed": True, "waiting": waiting, "stricter": stricter}
+
+    def _apply(self, request: SignedInRequest, form: PolicyForm) -> None:
+        if not form.is_valid():
+            messages.error(request, " ".join([gettext("Nothing was changed."), *form.problems()]))
+            return
+        try:
+            self.change_policy(request.user, **form.cleaned_data)
+        except UserError as error:
+            messages.error(request, str(error))
+        else:
+            messages.success(request, gettext("The new settings are in force."))
+
+    def _outlook(self, policy: Policy) -> Outlook:
+        return Outlook(policy, self.evidence, self.review_seconds or ASSUMED_REVIEW_SECONDS)
