@@ -1,8 +1,8 @@
 """The Celery app: `celery -A romulus worker` and `celery -A romulus beat`."""
 
 import os
+import socket
 from contextlib import ExitStack, suppress
-from pathlib import Path
 from typing import Any
 
 from celery import Celery, signals
@@ -10,10 +10,11 @@ from django.conf import settings
 from django.db import Error
 from django.utils import timezone
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "romulus.settings")
+from romulus.background.threads import limit_numeric_threads
 
-if messages_folder := settings.CELERY_BROKER_TRANSPORT_OPTIONS.get("data_folder_in"):
-    Path(messages_folder).mkdir(parents=True, exist_ok=True)
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "romulus.settings")
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # they would import every view into every worker
+limit_numeric_threads()
 
 app = Celery("romulus")
 app.config_from_object("django.conf:settings", namespace="CELERY")
@@ -21,12 +22,13 @@ app.conf.update(
     task_default_queue="quick",
     task_queues={"quick": {}, "bulk": {}, "training": {}},
     task_ignore_result=True,
+    worker_pool="solo",  # one run at a time in one process: to do more, start more workers
+    worker_concurrency=1,
     worker_prefetch_multiplier=1,
     worker_enable_remote_control=False,
-    worker_hijack_root_logger=False,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
-    beat_schedule_filename=str(settings.ROMULUS_HOME / "beat-schedule"),
+    beat_scheduler="celery.beat:Scheduler",  # in memory: there is no file for a crash to corrupt
     beat_schedule={
         name: {"task": f"romulus.{name}", "schedule": seconds, "options": {"expires": seconds}}
         for name, seconds in (("resend", 2 * settings.HEARTBEAT_SECONDS), ("upkeep", 12 * settings.HEARTBEAT_SECONDS))
@@ -58,17 +60,23 @@ def upkeep() -> None:
     request_upkeep()
 
 
+@signals.setup_logging.connect
+def leave_logging_to_django(**kwargs: Any) -> None:
+    """Celery sets up no logging of its own once this signal has a receiver."""
+
+
 @signals.worker_ready.connect
-def announce_worker(sender: Any, **kwargs: Any) -> None:
+def announce_worker(**kwargs: Any) -> None:
     from romulus.background.heartbeat import heartbeat
     from romulus.background.models import Worker
 
+    name = f"{os.getpid()}@{socket.gethostname()}"
     queues = sorted(app.amqp.queues.consume_from)
 
     def beat() -> None:
-        Worker.objects.update_or_create(name=sender.hostname, defaults={"queues": queues, "seen_at": timezone.now()})
+        Worker.objects.update_or_create(name=name, defaults={"queues": queues, "seen_at": timezone.now()})
 
-    _while_worker_lives.callback(Worker.objects.filter(name=sender.hostname).delete)
+    _while_worker_lives.callback(Worker.objects.filter(name=name).delete)
     _while_worker_lives.enter_context(heartbeat(beat))
     beat()
 

@@ -1,11 +1,68 @@
-"""The `romulus` command."""
+"""The `romulus` command. Help needs neither Django nor a data folder, so it is instant."""
 
 import os
 import sys
+from difflib import get_close_matches
+
+HELP = """\
+Romulus files job offers under the ROME, and knows when to ask a person.
+
+usage: romulus COMMAND [options]        `romulus COMMAND --help` explains one
+
+Get started
+  demo           Load sample offers into a folder of their own, and serve them
+  setup          Prepare the database and load the ROME
+  serve          Serve the pages and the API
+
+Offers
+  categorize     Categorize the offers of a file, storing nothing
+  import_offers  Store the offers of a file, then assign or queue each
+  export         Write every stored offer and its category to a file
+
+Model
+  train          Learn a new model version from the validated offers
+  evaluate       Measure the ranker and its correctness by cross-validation
+
+Taxonomies
+  match          Match one taxonomy onto another
+
+Operations
+  status         Check the database, the broker and the workers
+  backup         Write the whole database to one file
+  restore        Load a backup into SQLite or PostgreSQL
+
+Data lives in ROMULUS_HOME, or in DATABASE_URL when that is set.
+Django's own commands work too: `romulus help --commands` lists them all."""
 
 
 def main() -> None:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "romulus.settings")
-    from django.core.management import execute_from_command_line
+    if sys.argv[1:] in ([], ["-h"], ["--help"], ["help"]):
+        print(HELP)
+    elif sys.argv[1] in ("--version", "version"):
+        from importlib.metadata import version
 
-    execute_from_command_line(sys.argv)
+        print(f"romulus {version('romulus')}")
+    else:
+        run_command(sys.argv[1])
+
+
+def run_command(name: str) -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "romulus.settings")
+    import django
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import execute_from_command_line, get_commands
+    from django.db import DatabaseError
+
+    try:
+        django.setup()
+    except (ImproperlyConfigured, ValueError, OSError) as error:
+        sys.exit(f"romulus: {error}")
+    if name != "help" and name not in get_commands():
+        guess = "".join(f" Did you mean `{close}`?" for close in get_close_matches(name, get_commands(), n=1))
+        sys.exit(f"romulus: there is no command `{name}`.{guess} `romulus --help` lists them.")
+    try:
+        execute_from_command_line(["romulus", *sys.argv[1:]])
+    except DatabaseError as error:
+        if "--traceback" in sys.argv:
+            raise
+        sys.exit(f"romulus: the database answered: {' '.join(str(error).split())}")

@@ -7,11 +7,16 @@ from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
+from django.core.exceptions import ImproperlyConfigured
 
 
 def data_folder() -> Path:
     folder = Path(os.environ.get("ROMULUS_HOME") or platformdirs.user_data_dir("romulus")).expanduser().resolve()
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise ImproperlyConfigured(f"ROMULUS_HOME must be a writable folder: {folder}: {error.strerror}.") from error
     return folder
 
 

@@ -3,19 +3,32 @@
 from datetime import timedelta
 from typing import Any
 
-import environ
-
 from romulus.api.settings import REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
+from romulus.environment import database, env, number, url
 from romulus.home import data_folder, stored_secret
-
-env = environ.Env()
 
 ROMULUS_HOME = data_folder()
 SECRET_KEY = env.str("SECRET_KEY", "") or stored_secret(ROMULUS_HOME)
 DEBUG = env.bool("DEBUG", False)
-ALLOWED_HOSTS = env.list("ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
 ROME_URL = env.str("ROME_URL", "https://api.francetravail.fr/api-nomenclatureemploi/v1/open-data/csv")
-RETRAIN_AFTER = env.int("RETRAIN_AFTER", 100)  # new validations; 0 turns automatic training off
+RETRAIN_AFTER = number("RETRAIN_AFTER", 100)  # new validations; 0 turns automatic training off
+API_REQUESTS_PER_HOUR = env.int("API_REQUESTS_PER_HOUR", 200_000)  # per person and web process; 0 for no limit
+
+ROMULUS_HOST = env.str("ROMULUS_HOST", "127.0.0.1")
+ROMULUS_PORT = number("ROMULUS_PORT", 8000)
+LOCAL_HOSTS = ["localhost", "127.0.0.1", "[::1]"]  # always allowed, for health checks
+ALLOWED_HOSTS = [*LOCAL_HOSTS, *env.list("ALLOWED_HOSTS", default=[])]
+if public_url := url("PUBLIC_URL", ("http", "https"), "https://romulus.example.org"):
+    ALLOWED_HOSTS.append(public_url.hostname or "")
+    CSRF_TRUSTED_ORIGINS = [f"{public_url.scheme}://{public_url.netloc}"]
+behind_tls = bool(public_url and public_url.scheme == "https")
+PROXY_COUNT = REST_FRAMEWORK["NUM_PROXIES"] = number("PROXY_COUNT", int(behind_tls))
+if behind_tls:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = ["^(healthz|readyz|metrics)$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
     "dashboard",
@@ -43,6 +56,8 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "romulus.serving.proxy.client_address",
+    "romulus.monitoring.middleware.observe_requests",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -74,23 +89,12 @@ TEMPLATES = [
     }
 ]
 
-DATABASES: dict[str, dict[str, Any]] = {
-    "default": env.db_url_config(database_url)
-    if (database_url := env.str("DATABASE_URL", ""))
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": ROMULUS_HOME / "romulus.sqlite3"}
-}
-DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
-if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
-    DATABASES["default"]["OPTIONS"] = {
-        # Taking the write lock at BEGIN makes a transaction wait its turn instead of failing half-way.
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 60,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON",
-    }
+DATABASES = {"default": database(ROMULUS_HOME)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-REDIS_URL = env.str("REDIS_URL", "")
-CELERY_BROKER_URL = REDIS_URL or "filesystem://"
+REDIS_URL = env.str("REDIS_URL") if url("REDIS_URL", ("redis", "rediss"), "redis://host:6379/0") else ""
+CELERY_BROKER_URL = REDIS_URL or "filesystem://localhost"
+CELERY_BROKER_TRANSPORT = None if REDIS_URL else "romulus.background.transport:Transport"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = (
     {"socket_connect_timeout": 2, "max_retries": 0}
     if REDIS_URL
@@ -103,7 +107,8 @@ CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = (
 )
 # Commands turn this on when there is no Redis, so that they finish their work before they return.
 RUN_TASKS_INLINE = False
-HEARTBEAT_SECONDS = env.float("HEARTBEAT_SECONDS", 5)
+HEARTBEAT_SECONDS = number("HEARTBEAT_SECONDS", 5.0, least=0.1)
+BULK_WORKERS = number("BULK_WORKERS", 2, least=1)  # that `serve` starts when there is no Redis
 
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 AUTH_PASSWORD_VALIDATORS = [
@@ -140,10 +145,17 @@ STATIC_URL = "/static/"
 # Served from the installed packages, so there is no collect step.
 WHITENOISE_USE_FINDERS = True
 
+METRICS_TOKEN = env.str("METRICS_TOKEN", "")
+METRICS_SOURCES = ["romulus.monitoring.metrics.background_metrics", "dashboard.metrics.offer_metrics"]
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s[%(process)d] %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": env.str("LOG_LEVEL", "WARNING")},
+    "root": {"handlers": ["stderr"], "level": env.str("LOG_LEVEL", "WARNING").upper()},
+    # Runs are logged by name instead of by Celery's task ids, and Django would repeat each refusal with its path.
+    "loggers": {
+        **{name: {"level": "WARNING"} for name in ("celery.app.trace", "celery.worker.strategy", "celery.beat")},
+        "django.request": {"level": "ERROR"},
+    },
 }

@@ -1,5 +1,11 @@
 """Routes for monitoring."""
 
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from romulus.monitoring import views
+
+urlpatterns = [
+    path("healthz", views.health, name="health"),
+    path("readyz", views.readiness, name="readiness"),
+    path("metrics", views.metrics, name="metrics"),
+]

@@ -1,0 +1,15 @@
+"""Gunicorn's settings. GUNICORN_CMD_ARGS overrides any of them."""
+
+import os
+
+wsgi_app = "romulus.wsgi"
+preload_app = True
+workers = int(os.environ.get("WEB_CONCURRENCY", 2))
+# With threads, a slow upload or a long export neither blocks a process nor trips its timeout.
+worker_class = "gthread"
+threads = 6
+timeout = 120
+graceful_timeout = 4
+loglevel = "warning"
+forwarded_allow_ips = ""  # Django decides which proxy to believe
+control_socket_disable = True
