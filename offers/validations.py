@@ -21,13 +21,18 @@ class Validation(NamedTuple):
     decided_at: datetime
 
 
-def validations(catalogue: Catalogue) -> list[Validation]:
-    """Γ in order of offer id, less the decisions that cannot be carried over to this edition."""
+def is_fair() -> Q:
+    """Whether a decision belongs to the fair sample."""
     imported_fairly = Decision.objects.filter(offer=OuterRef("offer"), source_import__representative=True)
     audited = Offer.objects.filter(group=OuterRef("offer__group"), audit=True)
+    return Q(Exists(imported_fairly)) | Q(Exists(audited))
+
+
+def validations(catalogue: Catalogue) -> list[Validation]:
+    """Γ in order of offer id, less the decisions that cannot be carried over to this edition."""
     rows = (
         Decision.objects.standing()
-        .annotate(fair=Q(Exists(imported_fairly)) | Q(Exists(audited)))
+        .annotate(fair=is_fair())
         .order_by("pk")
         .values_list("offer_id", "pk", "offer__group", "codes", "fair", "offer__source", "created_at", "edition_id")
     )

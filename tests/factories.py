@@ -3,8 +3,9 @@
 import itertools
 from dataclasses import replace
 
-from offers.models import Offer, OfferBody
+from offers.models import Offer, OfferBody, TitleWords
 from offers.records import OfferText
+from offers.search import searchable
 from offers.signals import offers_need_scoring
 from ontology.starter import read_starter
 from romulus.background.models import Run
@@ -42,6 +43,7 @@ def make_offer(text=JOBS["D1102"], *, score=True, **fields):
     fields = {"external_id": f"test-{number}", "group": -number} | fields
     offer = Offer.objects.create(title=text.title, text_hash=text.digest(), **fields)
     OfferBody.objects.create(offer=offer, **{name: getattr(text, name) for name in text._fields[1:]})
+    TitleWords.objects.create(offer=offer, words=searchable(text.title))
     if score:
         offers_need_scoring.send(None, ids=[offer.pk], bulk=False)
         finish_runs()

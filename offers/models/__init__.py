@@ -1,7 +1,21 @@
 """Offers, the imports that brought them, and what was decided about them."""
 
 from offers.models.decision import Assignment, Decision
-from offers.models.imports import Import
+from offers.models.imports import FileChunk, Import, ImportRow, RememberedMapping
+from offers.models.lookups import GroupFingerprint, TitleWords
 from offers.models.offer import DeletedOffer, Offer, OfferBody, OfferQuerySet
 
-__all__ = ["Assignment", "Decision", "DeletedOffer", "Import", "Offer", "OfferBody", "OfferQuerySet"]
+__all__ = [
+    "Assignment",
+    "Decision",
+    "DeletedOffer",
+    "FileChunk",
+    "GroupFingerprint",
+    "Import",
+    "ImportRow",
+    "Offer",
+    "OfferBody",
+    "OfferQuerySet",
+    "RememberedMapping",
+    "TitleWords",
+]

@@ -34,6 +34,7 @@ class Decision(models.Model):
     judged = models.JSONField(default=list)  # the four fields as they were judged, since the offer may be updated
     supersedes = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    author = models.CharField(max_length=150, blank=True)  # who decided, when that was in another installation
     source_import = models.ForeignKey("offers.Import", models.SET_NULL, null=True, related_name="decisions")
     model_version = models.PositiveIntegerField(null=True)
     rank = models.PositiveSmallIntegerField(null=True)  # of the primary category among the suggestions, from 1
@@ -45,6 +46,10 @@ class Decision(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} of offer {self.offer_id}: {' '.join(self.codes)}"
+
+    @property
+    def decided_by(self) -> str:
+        return self.author or (self.user.username if self.user else "import")
 
     @property
     def text(self) -> OfferText:

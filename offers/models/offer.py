@@ -80,6 +80,8 @@ class Offer(models.Model):
         ]
         indexes = [
             models.Index(fields=["status", "id"], name="offer_by_status"),
+            models.Index(fields=["external_id"], name="offer_by_external_id"),
+            models.Index(fields=["id"], condition=Q(text_changed=True), name="offer_with_changed_text"),
             models.Index(fields=["code", "id"], name="offer_by_code"),
             models.Index(fields=["changed_at", "id"], name="offer_by_change"),
             models.Index(fields=["-urgent", "id"], condition=Q(queued=True), name="queue_by_age"),

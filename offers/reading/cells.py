@@ -23,14 +23,18 @@ _CODE = re.compile(r"\b[A-Z] ?\d{4}\b|\b[A-Z]*\d\w*")
 ESCAPING_DEPTH = 4
 
 
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("", text)
+
+
 def plain_text(cell: str) -> str:
     """Keep the words and the line breaks; drop markup, control characters and runs of spaces."""
-    text = _UNPRINTABLE.sub("", cell)
+    text = printable(cell)
     for _ in range(ESCAPING_DEPTH):
         if "<" in text and _TAG.search(text):
-            text = _UNPRINTABLE.sub("", _html_text(text))
+            text = printable(_html_text(text))
         elif "&" in text and (unescaped := _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)) != text:
-            text = _UNPRINTABLE.sub("", unescaped)
+            text = printable(unescaped)
         else:
             break
     text = "\n".join([" ".join(line.split()) for line in text.splitlines()])
@@ -40,7 +44,7 @@ def plain_text(cell: str) -> str:
 
 def plain_id(cell: str) -> str:
     """Ids are text, so leading zeros survive; only the ".0" that data frames add to numbers goes."""
-    identifier = " ".join(_UNPRINTABLE.sub("", cell).split())
+    identifier = " ".join(printable(cell).split())
     return "" if _is_placeholder(identifier) else re.sub(r"^(\d+)\.0$", r"\1", identifier)
 
 

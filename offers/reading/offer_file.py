@@ -28,6 +28,7 @@ class OfferRecord(NamedTuple):
 
 class Rejection(NamedTuple):
     row: Row
+    id: str  # the file's own, if it has one
     reason: str
 
 
@@ -35,8 +36,7 @@ class OfferFile:
     """Iterate once, while the file is open. `chosen` overrides the recognition of columns, field by field."""
 
     def __init__(self, file: IO[bytes], chosen: Mapping[str, Sequence[str]] | None = None) -> None:
-        self._chosen = chosen or {}
-        named = {name for names in self._chosen.values() for name in names}
+        named = {name for names in (chosen or {}).values() for name in names}
 
         def score(names: Collection[str]) -> int:
             return score_names(names) + 20 * len(named.intersection(names))
@@ -46,7 +46,12 @@ class OfferFile:
             raise UserError(self.table.sample[0].problem or _("The file holds no offer."))
         if not self.table.sample:
             raise UserError(_("The file holds no offer."))
-        self._map_columns()
+        self.header = tuple(self.table.columns)
+        self.choose(chosen or {})
+
+    def choose(self, chosen: Mapping[str, Sequence[str]]) -> None:
+        self.mapping = resolve(chosen, self.table.columns, self.table.sample)
+        self._chosen, self._mapped_columns = chosen, len(self.table.columns)
 
     @property
     def is_recognised(self) -> bool:
@@ -60,31 +65,35 @@ class OfferFile:
             )
             raise UserError(message % {"columns": column_list(self.table.columns)})
 
+    def check_has_codes(self) -> None:
+        if not self.mapping["codes"]:
+            message = _(
+                "Cannot tell which column holds the ROME codes: name it, as in --map codes=COLUMN. "
+                "The columns are: %(columns)s."
+            )
+            raise UserError(message % {"columns": column_list(self.table.columns)})
+
     def __iter__(self) -> Iterator[OfferRecord | Rejection]:
         self.check_recognised()
         return map(self.read, self.table)
 
     def read(self, row: Row) -> OfferRecord | Rejection:
-        if row.problem:
-            return Rejection(row, row.problem)
         if len(self.table.columns) > self._mapped_columns:
-            self._map_columns()
+            self.choose(self._chosen)
         cells = {field: [row.cells.get(name, "") for name in names] for field, names in self.mapping.items()}
+        identifier = "-".join(filter(None, map(plain_id, cells["id"])))
+        if len(identifier) > ID_CHARACTERS:
+            return Rejection(row, "", _("Its id is longer than %(limit)d characters.") % {"limit": ID_CHARACTERS})
+        if row.problem:
+            return Rejection(row, identifier, row.problem)
         try:
             text = clean_text({field: cells[field] for field in OFFER_FIELDS})
         except UserError as error:
-            return Rejection(row, str(error))
+            return Rejection(row, identifier, str(error))
         if not _LETTER.search(text.title) and not _LETTER.search(text.description):
-            return Rejection(row, _("It has neither a title nor a description."))
-        identifier = "-".join(filter(None, map(plain_id, cells["id"])))
-        if len(identifier) > ID_CHARACTERS:
-            return Rejection(row, _("Its id is longer than %(limit)d characters.") % {"limit": ID_CHARACTERS})
+            return Rejection(row, identifier, _("It has neither a title nor a description."))
         codes = tuple(dict.fromkeys(code for cell in cells["codes"] for code in rome_codes(cell)))
         return OfferRecord(row, identifier or text.digest(), text, codes)
-
-    def _map_columns(self) -> None:
-        self.mapping = resolve(self._chosen, self.table.columns, self.table.sample)
-        self._mapped_columns = len(self.table.columns)
 
 
 def clean_text(cells: Mapping[str, Sequence[str]]) -> OfferText:

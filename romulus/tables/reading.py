@@ -11,7 +11,7 @@ from romulus.tables import limits
 from romulus.tables.delimited import read_delimited
 from romulus.tables.json_records import read_json
 from romulus.tables.rows import Expectation, Table
-from romulus.tables.spreadsheets import XLS_SIGNATURE, ZIP_SIGNATURE, read_spreadsheet
+from romulus.tables.spreadsheets import WORKBOOK_SIGNATURES, read_spreadsheet
 from romulus.tables.text import Text
 from romulus.tables.xml_records import read_xml
 
@@ -37,7 +37,7 @@ def read_table(file: IO[bytes], expected: Expectation | None = None) -> Table:
     limits.check_file_size(file.seek(0, 2))
     file.seek(0)
     signature = file.read(4)
-    if signature in (ZIP_SIGNATURE, XLS_SIGNATURE):
+    if signature in WORKBOOK_SIGNATURES:
         return read_spreadsheet(file, expected)
     for start, kind in _OTHER_SIGNATURES.items():
         if signature.startswith(start):

@@ -16,8 +16,7 @@ from romulus.tables import limits
 from romulus.tables.grids import HEADER_SEARCH_ROWS, Line, find_header, grid_table, without_blanks
 from romulus.tables.rows import Expectation, Table
 
-ZIP_SIGNATURE = b"PK\x03\x04"
-XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _FILLED_CELL = re.compile(rb"""\sr=["']([A-Z]{1,3})(\d{1,10})["'][^<>/]*>""")
 _FILLED_REPEATS = re.compile(rb'number-(?:rows|columns)-repeated="(\d{1,12})"[^<>/]*>(?=(?:<[^<>]*>){0,3}?<text:p)')
 

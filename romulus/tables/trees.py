@@ -58,6 +58,8 @@ def flatten(record: dict[str, Any]) -> dict[str, str]:
 def _fill(cells: dict[str, str], items: Iterable[tuple[str, Any]], parent: str, depth: int) -> None:
     limits.check_nesting(depth)
     for key, value in items:
+        # Names are stored and shown, so they must be printable.
+        key = key if key.isprintable() else "".join(filter(str.isprintable, key))
         name = f"{parent}.{key}" if parent and key else parent or key
         if isinstance(value, dict):
             _fill(cells, value.items(), name, depth + 1)

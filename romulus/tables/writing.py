@@ -6,6 +6,7 @@ import io
 import json
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -40,10 +41,11 @@ def table_chunks(file_format: str, columns: Sequence[str], rows: Rows) -> Iterat
     return _csv_chunks(columns, rows) if file_format == "csv" else _xlsx_chunks(columns, rows)
 
 
-def save_table(path: str | Path, columns: Sequence[str], rows: Rows) -> None:
-    """Write in the format that the name asks for. A failure leaves any earlier file as it was."""
+def save_table(path: str | Path, columns: Sequence[str], rows: Rows) -> int:
+    """Write in the format that the name asks for, and count the rows. A failure leaves any earlier file as it was."""
     path = Path(path)
-    chunks = table_chunks(format_of(path), columns, rows)
+    written = count()
+    chunks = table_chunks(format_of(path), columns, (row for row, _position in zip(rows, written, strict=False)))
     draft = path.with_name(f".{path.name}.part")
     try:
         with draft.open("wb") as file:
@@ -54,6 +56,7 @@ def save_table(path: str | Path, columns: Sequence[str], rows: Rows) -> None:
     finally:
         if draft.exists():
             draft.unlink()
+    return next(written)
 
 
 def _encode(text: str) -> bytes:
@@ -64,6 +67,8 @@ def _encode(text: str) -> bytes:
 def _text(value: Any) -> str:
     if isinstance(value, list | tuple):
         return ", ".join(map(_text, value))
+    if isinstance(value, bool):
+        return str(value).lower()
     return "" if value is None else str(value)
 
 
@@ -101,11 +106,11 @@ def _xlsx_chunks(columns: Sequence[str], rows: Rows) -> Iterator[bytes]:
                 return sheet
 
             sheet = add_sheet()
-            for count, row in enumerate(rows):
-                if count and not count % SHEET_ROWS:
+            for index, row in enumerate(rows):
+                if index and not index % SHEET_ROWS:
                     sheet = add_sheet()
                 for position, column in enumerate(columns):
-                    _write_cell(sheet, count % SHEET_ROWS + 1, position, row.get(column))
+                    _write_cell(sheet, index % SHEET_ROWS + 1, position, row.get(column))
         file.seek(0)
         yield from iter(lambda: file.read(CHUNK), b"")
 

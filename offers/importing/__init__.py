@@ -1,0 +1,1 @@
+"""Bringing offers in: from an uploaded file to stored offers, in batches that can be resumed."""

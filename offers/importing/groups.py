@@ -1,0 +1,51 @@
+"""Put incoming offers in the groups of the stored offers that they repost."""
+
+import hashlib
+from collections.abc import Collection, Sequence
+
+from django.db.models import Max, Q
+
+from offers.models import Decision, GroupFingerprint, Offer
+from offers.reposts import Fingerprint, RepostIndex
+
+KEY_FIELDS = ("key_0", "key_1", "key_2")
+
+
+def assign_groups(offers: Sequence[tuple[Offer, Fingerprint | None]]) -> None:
+    """Set each offer's group, in memory, and store the fingerprints of the new groups."""
+    index = _stored_candidates([fingerprint for _, fingerprint in offers if fingerprint])
+    founded = []
+    for offer, fingerprint in offers:
+        if fingerprint is None:
+            offer.group = _number(offer.source, offer.external_id, offer.text_hash)
+        elif (group := index.find(fingerprint)) is not None:
+            offer.group = group
+        else:
+            # Numbered after the text, so that two workers who meet it at once agree.
+            offer.group = _number(offer.text_hash)
+            index.add(offer.group, fingerprint)
+            founded.append(GroupFingerprint(offer.group, *fingerprint.keys, fingerprint.signature))
+    GroupFingerprint.objects.bulk_create(founded, ignore_conflicts=True)
+
+
+def group_decisions(groups: Collection[int]) -> dict[int, Decision]:
+    """The decision that a newcomer to each group inherits: the latest, unless it was about an earlier text."""
+    decided = Offer.objects.filter(group__in=groups, decision__isnull=False, text_changed=False)
+    latest = dict(decided.values_list("group").annotate(Max("decision")))
+    decisions = Decision.objects.defer("judged").in_bulk(latest.values())
+    return {group: decisions[pk] for group, pk in latest.items() if pk in decisions}
+
+
+def _stored_candidates(fingerprints: Sequence[Fingerprint]) -> RepostIndex:
+    index = RepostIndex()
+    if fingerprints:
+        bands = zip(*(fingerprint.keys for fingerprint in fingerprints), strict=True)
+        any_key = Q(*((f"{name}__in", keys) for name, keys in zip(KEY_FIELDS, bands, strict=True)), _connector=Q.OR)
+        candidates = GroupFingerprint.objects.filter(any_key).values_list("group", "signature", *KEY_FIELDS)
+        for group, signature, *keys in candidates:
+            index.add(group, Fingerprint(tuple(keys), bytes(signature)))
+    return index
+
+
+def _number(*parts: str) -> int:
+    return int.from_bytes(hashlib.blake2b("\x1f".join(parts).encode(), digest_size=8).digest()) >> 1

@@ -1,0 +1,126 @@
+"""Taking a file in, and starting its import. Pages, commands and the API all come through here."""
+
+import hashlib
+import tempfile
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import IO
+
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.utils.translation import get_language, gettext
+
+from offers.models import FileChunk, Import, RememberedMapping
+from offers.reading import ColumnMap, OfferFile
+from offers.reading.cells import printable
+from ontology.catalogue import active_catalogue
+from romulus.background import runs
+from romulus.background.models import Queue
+from romulus.roles import Role, has_role
+from romulus.tables.limits import MEGABYTE
+from romulus.tables.spreadsheets import WORKBOOK_SIGNATURES
+
+CHUNK = 2 * MEGABYTE
+QUICK_BYTES = MEGABYTE // 4  # a file this small does not wait behind large ones
+PREVIEW_CHUNKS = 20  # enough for a text file's first rows, and for a JSON document that is read whole
+
+
+def import_file(
+    file: IO[bytes],
+    name: str,
+    *,
+    user: User | None = None,
+    chosen: ColumnMap | None = None,
+    source: str = "",
+    validated: bool = False,
+    representative: bool = True,
+    urgent: bool = False,
+) -> Import:
+    """Import with no preview. A file that cannot be read or mapped raises UserError, and nothing is stored."""
+    _check_allowed(user, validated)
+    offer_file, chosen = read_offers(file, chosen)
+    _check_columns(offer_file, validated)
+    upload = _store(file, name, user)
+    upload.source, upload.validated, upload.representative, upload.urgent = source, validated, representative, urgent
+    start_import(upload, offer_file, chosen)
+    return upload
+
+
+def read_offers(file: IO[bytes], chosen: ColumnMap | None = None) -> tuple[OfferFile, ColumnMap]:
+    """Open a file with the columns chosen now or, failing that, those remembered for its header."""
+    offer_file = OfferFile(file, chosen)
+    if not chosen and (earlier := RememberedMapping.objects.filter(header=_header(offer_file.header)).first()):
+        chosen = earlier.chosen_columns
+        offer_file.choose(earlier.chosen_columns)
+    return offer_file, chosen or {}
+
+
+def create_draft(file: IO[bytes], name: str, user: User) -> Import:
+    """Keep a readable file until its columns have been confirmed."""
+    _check_allowed(user, validated=False)
+    OfferFile(file)
+    return _store(file, name, user)
+
+
+def start_import(upload: Import, offer_file: OfferFile, chosen: ColumnMap, *, user: User | None = None) -> None:
+    """Start a draft, with the options that the caller has set on it. Starting it twice does nothing more."""
+    _check_allowed(user, upload.validated)
+    _check_columns(offer_file, upload.validated)
+    with transaction.atomic():
+        if Import.objects.filter(pk=upload.pk, status=Import.Status.DRAFT).update(status=Import.Status.RUNNING):
+            _remember(offer_file.header, chosen)
+            upload.status, upload.chosen_columns, upload.language = Import.Status.RUNNING, chosen, get_language()
+            upload.source = " ".join(printable(upload.source).split())[:100]
+            queue = Queue.QUICK if upload.size <= QUICK_BYTES else Queue.BULK
+            upload.run = runs.start("import", {"import": upload.pk}, queue=queue, user=upload.created_by)
+            upload.save()
+    upload.refresh_from_db()
+
+
+@contextmanager
+def stored_file(upload: Import, *, preview: bool = False) -> Iterator[IO[bytes]]:
+    """The uploaded file again, in a temporary copy. A preview needs only the beginning, except of a workbook."""
+    with tempfile.TemporaryFile() as file:
+        is_workbook = False
+        for position, pk in enumerate(list(upload.chunks.order_by("pk").values_list("pk", flat=True))):
+            if preview and position == PREVIEW_CHUNKS and not is_workbook:
+                break
+            content = zlib.decompress(FileChunk.objects.get(pk=pk).content)
+            is_workbook |= position == 0 and content.startswith(WORKBOOK_SIGNATURES)
+            file.write(content)
+        yield file
+
+
+def _check_allowed(user: User | None, validated: bool) -> None:
+    if validated and user and not has_role(user, Role.ADMIN):
+        raise PermissionDenied(gettext("Only an admin can load validations."))
+    active_catalogue()  # says how to load an ontology if there is none
+
+
+def _check_columns(offer_file: OfferFile, validated: bool) -> None:
+    offer_file.check_recognised()
+    if validated:
+        offer_file.check_has_codes()
+
+
+def _store(file: IO[bytes], name: str, user: User | None) -> Import:
+    """Each chunk is its own transaction, so that a large file holds nobody up on SQLite."""
+    name = printable(name)[-255:]
+    upload = Import.objects.create(name=name, created_by=user, size=file.seek(0, 2), status=Import.Status.DRAFT)
+    file.seek(0)
+    while content := file.read(CHUNK):
+        FileChunk.objects.create(upload=upload, content=zlib.compress(content, level=1))
+    return upload
+
+
+def _header(columns: Sequence[str]) -> str:
+    return hashlib.sha256(ascii(sorted(columns)).encode()).hexdigest()
+
+
+def _remember(columns: Sequence[str], chosen: ColumnMap) -> None:
+    if chosen:
+        RememberedMapping.objects.update_or_create(header=_header(columns), defaults={"chosen_columns": chosen})
+    else:
+        RememberedMapping.objects.filter(header=_header(columns)).delete()

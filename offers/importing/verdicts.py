@@ -1,0 +1,113 @@
+"""The codes of a validated import, checked against the ontology and entered in Γ."""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db.models import Q, prefetch_related_objects
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from offers.models import Decision, Import, Offer
+from offers.models.decision import MAX_CODES
+from offers.reading import OfferRecord
+from offers.reading.cells import plain_id, rome_codes
+from offers.records import OfferText
+from offers.standing import SETTLED_FIELDS, settle
+from ontology.catalogue import Catalogue, catalogue_of
+
+NOT_DECIDED = {Offer.Status.AUTO, Offer.Status.REVIEW, Offer.Status.PENDING, Offer.Status.FAILED}
+
+
+class Verdict(NamedTuple):
+    codes: tuple[str, ...] | None  # None: the row validates nothing; empty: no category fits
+    warning: str = ""
+    unknown: tuple[str, ...] = ()
+    decided_by: str = ""
+    decided_at: datetime | None = None
+    fair: bool = False
+
+
+def is_own_export(columns: Collection[str]) -> bool:
+    """Romulus's exports also carry each offer's source, and who decided it and when."""
+    return {"source", "decision", "validated_codes"} <= set(columns)
+
+
+def read_verdict(record: OfferRecord, catalogue: Catalogue) -> Verdict:
+    cells = record.row.cells
+    if cells.get("decision") in NOT_DECIDED:
+        return Verdict(None, _("Its code was left out: it is the model's, not a person's."))
+    if not is_own_export(cells):
+        return _checked(record.codes, catalogue)
+    if cells.get("text_changed") == "true":
+        return Verdict(None, _("Its code was left out: it was given to an earlier text."))
+    no_category = cells["decision"] == Offer.Status.NO_CATEGORY
+    verdict = Verdict(()) if no_category else _checked(rome_codes(cells["validated_codes"]), catalogue)
+    with suppress(ValueError):
+        moment = datetime.fromisoformat(cells.get("decided_at", ""))
+        verdict = verdict._replace(decided_at=moment if timezone.is_aware(moment) else timezone.make_aware(moment))
+    return verdict._replace(decided_by=plain_id(cells.get("decided_by", ""))[:150], fair=cells.get("fair") == "true")
+
+
+def enter_verdicts(
+    judged: Sequence[tuple[Offer, OfferText, Verdict]], upload: Import, catalogue: Catalogue
+) -> tuple[set[int], set[int]]:
+    """Decide locked, distinct offers. Returns the ids of those decided, and of those where a person's word stands."""
+    prefetch_related_objects([offer for offer, _text, _verdict in judged], "decision")
+    decided, overruled = [], set()
+    for offer, text, verdict in judged:
+        standing = offer.decision
+        if standing and standing.offer_id == offer.pk and not offer.text_changed:
+            if catalogue.carry_all(standing.codes, catalogue_of(standing.edition_id)) == verdict.codes:
+                continue
+            # Loading an old file again must not undo the corrections made since.
+            if standing.kind != Decision.Kind.IMPORT:
+                overruled.add(offer.pk)
+                continue
+        decision = Decision(
+            offer_id=offer.pk,
+            kind=Decision.Kind.IMPORT,
+            codes=verdict.codes,
+            edition_id=catalogue.edition_id,
+            judged=text,
+            supersedes=standing,
+            user_id=upload.created_by_id,
+            author=verdict.decided_by,
+            source_import=upload,
+            created_at=verdict.decided_at or timezone.now(),
+        )
+        offer.audit |= verdict.fair
+        decided.append((offer, decision))
+    Decision.objects.bulk_create(decision for _offer, decision in decided)
+    _point(decided, catalogue)
+    _share_with_reposts(decided, catalogue)
+    return {offer.pk for offer, _decision in decided}, overruled
+
+
+def _checked(written: Sequence[str], catalogue: Catalogue) -> Verdict:
+    resolved = {code: catalogue.resolve(code) for code in written}
+    codes = tuple(dict.fromkeys(filter(None, resolved.values())))
+    if unknown := tuple(code[:40] for code, known in resolved.items() if not known):
+        warning = _("Unknown code: %(codes)s.") % {"codes": ", ".join(unknown[:10])}
+    elif len(codes) > MAX_CODES:
+        warning = _("Only its first %(count)d codes were kept.") % {"count": MAX_CODES}
+    else:
+        warning = ""
+    return Verdict(codes[:MAX_CODES] or None, warning, unknown)
+
+
+def _point(decided: Sequence[tuple[Offer, Decision]], catalogue: Catalogue) -> None:
+    for offer, decision in decided:
+        offer.decision, offer.text_changed = decision, False
+        settle(offer, catalogue)
+    Offer.objects.save_all(
+        [offer for offer, _decision in decided], ["decision", "text_changed", "audit", *SETTLED_FIELDS]
+    )
+
+
+def _share_with_reposts(decided: Sequence[tuple[Offer, Decision]], catalogue: Catalogue) -> None:
+    latest = {offer.group: decision for offer, decision in decided}
+    replaced = [old for offer, new in decided if (old := new.supersedes) and old.offer_id == offer.pk]
+    followers = Offer.objects.filter(Q(decision=None) | Q(decision__in=replaced), group__in=latest).locked()
+    _point([(offer, latest[offer.group]) for offer in followers], catalogue)

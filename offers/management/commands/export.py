@@ -1,0 +1,49 @@
+"""romulus export OUT"""
+
+from argparse import ArgumentParser
+from typing import Any
+
+from offers.exports import Export, export_offers, export_own_file, export_problems, export_validations
+from offers.filters import OfferFilter
+from offers.models import Import, Offer
+from romulus.commands import RomulusCommand
+from romulus.errors import UserError
+from romulus.tables import format_of, save_table
+
+
+class Command(RomulusCommand):
+    help = "Write the stored offers and their categories to a .jsonl, .csv or .xlsx file."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("output", metavar="OUT")
+        what = parser.add_mutually_exclusive_group()
+        what.add_argument(
+            "--filter",
+            metavar="NAME=VALUE",
+            nargs="+",
+            action="extend",
+            default=[],
+            help=f"keep the offers that match, as in the offer list: {', '.join(OfferFilter.base_filters)}",
+        )
+        what.add_argument("--validations", action="store_true", help="write Γ, for `import_offers --validated`")
+        what.add_argument("--import", type=int, metavar="N", help="write that import's own file, with the categories")
+        parser.add_argument("--rejected", action="store_true", help="with --import: its rejected rows, and why")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        export = self._choose(options, format_of(options["output"]))
+        count = save_table(options["output"], *export)
+        self.say(f"Wrote {count} rows to {options['output']}.")
+
+    def _choose(self, options: dict[str, Any], file_format: str) -> Export:
+        if options["import"] is not None:
+            if not (upload := Import.objects.filter(pk=options["import"]).first()):
+                raise UserError(f"There is no import {options['import']}.")
+            return export_problems(upload) if options["rejected"] else export_own_file(upload)
+        if options["rejected"]:
+            raise UserError("--rejected needs --import N.")
+        if options["validations"]:
+            return export_validations()
+        wanted = dict(option.partition("=")[::2] for option in options["filter"])
+        if unknown := set(wanted) - set(OfferFilter.base_filters):
+            raise UserError(f"Unknown filter “{min(unknown)}”. The filters are: {', '.join(OfferFilter.base_filters)}.")
+        return export_offers(OfferFilter(wanted, Offer.objects.all()).checked(), file_format)
