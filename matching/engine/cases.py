@@ -13,7 +13,8 @@ from matching.engine.pair import Features
 from matching.engine.products import column_maxima, cosines, indicator, nearest, raise_to_max_product
 from ranking.vectors import TfIdf, unit_rows
 
-_CASES_AT_ONCE = 8_000
+# Few enough for a block to stay in the processor's cache.
+_CASES_AT_ONCE = 4_000
 _ANALOGUES = 30
 _ANALOGY_FLOOR = 0.15
 _ROOT_LETTERS = 5

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from correctness.evaluation import Rank
 from correctness.rankings import Rankings
-from matching.engine.exercises import Lesson
+from matching.engine.exercises import Lesson, pose
 from matching.engine.leaves import Mapping
 from matching.engine.matcher import Matcher, rankings
 from matching.engine.model import Model, Scoring
-from matching.engine.training import train
+from matching.engine.training import answers, fit_blend, train
 
 
 @dataclass(frozen=True)
@@ -37,3 +38,21 @@ def leave_one_out(mappings: Sequence[Mapping]) -> Iterator[HeldOut]:
     for mapping in mappings:
         others = [lesson for lesson in lessons if lesson.whole.mapping is not mapping]
         yield HeldOut(mapping, [lesson.whole.mapping for lesson in others], train(others))
+
+
+def system(mappings: Sequence[Mapping], scoring: Scoring = "blend") -> tuple[np.ndarray, Rank]:
+    """For the paper's cross-validation: each query's mapping, and a ranker that takes both its cases and its weights
+    from the training queries' mappings."""
+    lessons = [Lesson.of(mapping) for mapping in mappings]
+    groups = np.repeat(np.arange(len(lessons)), [len(lesson.whole.asked) for lesson in lessons])
+
+    def rank(training: np.ndarray, held_out: np.ndarray) -> Rankings:
+        known = [lessons[at] for at in np.unique(groups[training])]
+        blend = fit_blend([exercise for each in pose(known) for exercise in each]) if scoring == "blend" else None
+        batches, unseen = [], np.unique(groups[held_out])
+        for at in unseen:
+            exercise = lessons[at].whole.with_cases([lesson.whole.mapping for lesson in known])
+            batches.append(answers(exercise, blend))
+        return Rankings.concatenate(batches)[np.searchsorted(np.flatnonzero(np.isin(groups, unseen)), held_out)]
+
+    return groups, rank

@@ -63,6 +63,12 @@ class Lesson:
         return cls(Exercise.of(mapping), [Exercise.of(excerpt, all_asked=True) for excerpt in excerpts])
 
 
+def pose(lessons: Sequence[Lesson]) -> list[list[Exercise]]:
+    """Pose each mapping as users will meet it: first with the others as cases, then with no case, then cut short."""
+    mappings = [lesson.whole.mapping for lesson in lessons]
+    return [[lesson.whole.with_cases(mappings), lesson.whole, *lesson.excerpts] for lesson in lessons]
+
+
 def _few_targets(mapping: Mapping, size: int, random: np.random.Generator) -> Mapping:
     """Keep a few targets, their sources, and some sources left with no equivalent, which teach the blend to doubt."""
     relevant = mapping.relevant()

@@ -69,10 +69,10 @@ class Matcher:
         helped = self._pair.source.neighbours[:, [source for source, _ in matches]].sum(axis=1) > 0
         return self.blend.second_pass(self._pair, survey.scores, decisions) * (survey.recognised | helped)[:, None]
 
-    def closest_decided(self, source: int, candidates: Sequence[int]) -> tuple[int, float] | None:
-        """Among decided source leaves, the one that reads most like this one, and how much."""
-        likeness = self._pair.source.neighbours[[source]][:, list(candidates)].toarray().ravel() ** 0.5
-        return (candidates[likeness.argmax()], float(likeness.max())) if likeness.any() else None
+    def alike(self, source: int) -> list[tuple[int, float]]:
+        """The other source leaves that read most like this one, each with its cosine."""
+        row = self._pair.source.neighbours[[source]].sqrt()
+        return [found for found in zip(row.indices.tolist(), row.data.tolist(), strict=True) if found[0] != source]
 
 
 def best_targets(scores: np.ndarray, count: int = DEPTH) -> np.ndarray:
@@ -87,7 +87,7 @@ def best_targets(scores: np.ndarray, count: int = DEPTH) -> np.ndarray:
 def rankings(scoring: Scoring, scores: np.ndarray, relevant: np.ndarray | None = None) -> Rankings:
     """The top scores, as Ĉ reads them: the paper's as they are, and the blend's probabilities as log-odds."""
     best = best_targets(scores)
-    top = np.take_along_axis(scores, best, axis=1).astype(float)
+    top = np.take_along_axis(scores, best, axis=1).astype(float).clip(max=1)
     values = top if scoring == "paper" else np.log((top + 1e-4) / (1 - top + 1e-4))
     return Rankings.of(
         np.where(top > 0, values, np.nan), None if relevant is None else np.take_along_axis(relevant, best, axis=1)

@@ -6,6 +6,7 @@ from scipy.sparse import csr_array, vstack
 from ranking.vectors import cell_rows
 
 _CELLS_AT_ONCE = 8_000_000
+_BANDS = 16
 
 
 def cosines(rows: csr_array, columns: csr_array) -> np.ndarray:
@@ -31,20 +32,36 @@ def nearest(rows: csr_array, columns: csr_array, count: int, floor: float) -> cs
 
 
 def raise_to_max_product(best: np.ndarray, left: csr_array, right: csr_array) -> None:
-    """Raise best[i, j] to the maximum over k of left[i, k] · right[k, j]. Only non-zero products are formed."""
-    lengths = np.diff(right.indptr)
+    """Raise best[i, j] to the maximum over k of left[i, k] · right[k, j], for factors from 0 to 1.
+
+    A product is only formed if it can exceed the lowest value that its row of `best` already has.
+    """
+    # Each row of `right` is put in bands from its highest values down, so that a table tells where to stop.
+    keys = cell_rows(right) * _BANDS + _band(right.data)
+    order = np.argsort(keys, kind="stable")
+    values, columns = right.data[order], right.indices[order].astype(np.intp)
+    band_ends = np.cumsum(np.bincount(keys, minlength=right.shape[0] * _BANDS), dtype=np.int32)
+    floors = best[:, np.bincount(columns, minlength=best.shape[1]) > 0].min(axis=1, initial=1)
     for row in np.flatnonzero(np.diff(left.indptr)):
         span = slice(left.indptr[row], left.indptr[row + 1])
-        through = left.indices[span]
-        reached = right[through]
-        np.maximum.at(best[row], reached.indices, reached.data * np.repeat(left.data[span], lengths[through]))
+        through, factors = left.indices[span], left.data[span]
+        starts = right.indptr[through]
+        lengths = band_ends[through * _BANDS + _band(floors[row] / factors.clip(1e-9))] - starts
+        ends = np.cumsum(lengths)
+        cells = np.repeat(starts + lengths - ends, lengths) + np.arange(ends[-1])
+        np.maximum.at(best[row], columns[cells], values[cells] * np.repeat(factors, lengths))
+
+
+def _band(values: np.ndarray) -> np.ndarray:
+    return ((1 - values) * _BANDS).clip(0, _BANDS - 1).astype(np.intp)
 
 
 def column_maxima(matrix: csr_array, groups: np.ndarray, count: int) -> csr_array:
     """Merge the columns that share a group, keeping each row's highest value."""
     merged = np.zeros(matrix.shape[0] * count, dtype=np.float32)
     np.maximum.at(merged, cell_rows(matrix) * count + groups[matrix.indices], matrix.data)
-    return csr_array(merged.reshape(-1, count))
+    cells = np.flatnonzero(merged > 0)
+    return csr_array((merged[cells], np.divmod(cells, count)), shape=(matrix.shape[0], count))
 
 
 def indicator(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> csr_array:

@@ -12,7 +12,7 @@ from correctness.rankings import Rankings
 from correctness.selection import out_of_fold
 from matching.engine.blend import NONE, Blend
 from matching.engine.context import context
-from matching.engine.exercises import Exercise, Lesson
+from matching.engine.exercises import Exercise, Lesson, pose
 from matching.engine.matcher import rankings
 from matching.engine.model import Model, Reference, Scoring
 from matching.engine.pair import Features
@@ -27,17 +27,13 @@ _ESTIMATOR = "top-k-sigmoid"
 
 
 def train(lessons: Sequence[Lesson]) -> Model:
-    """Learn from each mapping as users will meet it: with the others as cases, with no case, and cut short."""
-    mappings = [lesson.whole.mapping for lesson in lessons]
-    posed = [[lesson.whole.with_cases(mappings), lesson.whole, *lesson.excerpts] for lesson in lessons]
+    posed = pose(lessons)
     unseen: list[list[Rankings]] = [[] for _ in lessons]
     for training, held_out in grouped_folds(range(len(lessons)), _FOLDS):
         blend = fit_blend([exercise for at in training for exercise in posed[at]])
         for at in held_out:
-            unseen[at] = [
-                answers(each, "blend", blend.second_pass(each.pair, each.first_pass(blend), {})) for each in posed[at]
-            ]
-    paper = [[answers(each[0], "paper", each[0].features["paper"])] for each in posed]
+            unseen[at] = [answers(exercise, blend) for exercise in posed[at]]
+    paper = [[answers(each[0], None)] for each in posed]
     scorings: dict[Scoring, list[list[Rankings]]] = {"blend": unseen, "paper": paper}
     estimators, references = {}, {}
     for scoring, by_mapping in scorings.items():
@@ -52,8 +48,12 @@ def train(lessons: Sequence[Lesson]) -> Model:
     return Model(fit_blend([exercise for each in posed for exercise in each]), estimators, references)
 
 
-def answers(exercise: Exercise, scoring: Scoring, scores: np.ndarray) -> Rankings:
-    return rankings(scoring, scores[exercise.asked], exercise.relevant[exercise.asked])
+def answers(exercise: Exercise, blend: Blend | None) -> Rankings:
+    """Rank with no decision made, by a blend or else by the paper's score."""
+    asked, relevant = exercise.asked, exercise.relevant[exercise.asked]
+    if blend is None:
+        return rankings("paper", exercise.features["paper"][asked], relevant)
+    return rankings("blend", blend.second_pass(exercise.pair, exercise.first_pass(blend), {})[asked], relevant)
 
 
 class AnyRight(Objective):

@@ -11,11 +11,11 @@ from ranking.terms import terms
 from ranking.words import neutral, words
 
 # "Drivers (except taxi)" must not be drawn to "Taxi drivers".
-_EXCEPT = r"(?:hors|sauf|à l.exception|non compris|except|excluding)\b"
-_EXCLUSION = re.compile(rf"\({_EXCEPT}[^)]*\)|(?<=\s){_EXCEPT}.*", re.IGNORECASE)
+_EXCEPT = r"(?:[hH]ors|[sS]auf|à l.exception|non compris|[eE]xcept|[eE]xcluding)\b"
+_EXCLUSION = re.compile(rf"[( ](?:(?<=\(){_EXCEPT}[^)]*\)|{_EXCEPT}.*)")
 _RESIDUAL = re.compile(r"\b(?:others?|autres?|divers|miscellaneous|not elsewhere|n\.[ce]\.[ac]|non classés)\b", re.I)
 # Stemming drops these, yet they alone tell "Bac+2" from "Bac+5", "Permis B" from "Permis C" and "C#" from "C++".
-_MARK = re.compile(r"\d+|\b[A-Z](?:\+\+|#|(?![\w'’.&/]))")
+_MARK = re.compile(r"[0-9A-Z](?:(?<=\d)\d*|(?<![\w&].)(?:\+\+|#|(?![\w'’.&/])))")
 _FRENCH_SPELLING = re.compile(r"[éèêàçôî]|(?:ique|eur|aire|ie|ment)s?\b")
 _ENGLISH_SPELLING = re.compile(r"&|w|th|(?:ing|y|al|ic|or|er)s?\b")
 _LABELS_TO_TELL_LANGUAGE = 200

@@ -1,0 +1,24 @@
+"""What the engine proposes for each source leaf."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from matching.engine.matcher import best_targets, rankings
+from matching.engine.model import Model, Scoring
+
+
+class Proposal(NamedTuple):
+    correctness: float
+    # (target position, score), best first; none when nothing is recognised.
+    suggestions: list[tuple[int, float]]
+
+
+def propose(model: Model, scoring: Scoring, scores: np.ndarray) -> list[Proposal]:
+    correctness = model.estimators[scoring].predict(rankings(scoring, scores)).round(4).tolist()
+    best = best_targets(scores)
+    top = np.take_along_axis(scores, best, axis=1).astype(float)
+    return [
+        Proposal(estimate, list(zip(targets.tolist(), values.round(4).tolist(), strict=True)) if values[0] else [])
+        for estimate, targets, values in zip(correctness, best, top, strict=True)
+    ]

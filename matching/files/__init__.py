@@ -1,0 +1,1 @@
+"""Taxonomies and mappings as people keep them in tables."""
