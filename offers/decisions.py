@@ -12,11 +12,7 @@ from offers.models import Decision, Offer
 from offers.models.decision import MAX_CODES
 from offers.standing import SETTLED_FIELDS, settle
 from ontology.catalogue import Catalogue, active_catalogue
-from romulus.errors import UserError
-
-
-class Conflict(UserError):
-    """The offer is no longer as the person saw it."""
+from romulus.errors import Conflict, UserError
 
 
 @transaction.atomic
@@ -32,7 +28,7 @@ def record_decision(
 ) -> Decision:
     """Decide an offer, and with it its reposts. `codes` starts with the primary; none means that no category fits."""
     catalogue = active_catalogue()
-    offer, group = _lock_group(offer_id)
+    offer, group = lock_group(offer_id)
     if token and (earlier := Decision.objects.filter(token=token).first()):
         if earlier.offer_id != offer_id:
             raise UserError(gettext("This token was already used for another offer."))
@@ -61,7 +57,7 @@ def record_decision(
 @transaction.atomic
 def undo_decision(decision: Decision, *, user: User) -> None:
     """Go back to what stood before this decision. Undoing twice does nothing more."""
-    _, group = _lock_group(decision.offer_id)
+    _, group = lock_group(decision.offer_id)
     followers = [member for member in group if member.decision_id == decision.pk]
     if not followers:
         if Decision.objects.filter(kind=Decision.Kind.UNDO, supersedes=decision).exists():
@@ -84,7 +80,7 @@ def known_codes(codes: Iterable[str], catalogue: Catalogue) -> list[str]:
     return list(resolved)
 
 
-def _lock_group(offer_id: int) -> tuple[Offer, list[Offer]]:
+def lock_group(offer_id: int) -> tuple[Offer, list[Offer]]:
     group = list(Offer.objects.filter(group=Subquery(Offer.objects.filter(pk=offer_id).values("group"))).locked())
     if offer := next((member for member in group if member.pk == offer_id), None):
         return offer, group

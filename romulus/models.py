@@ -1,5 +1,6 @@
 """Gathers the shell's models where Django looks for them."""
 
+from romulus.accounts.models import ApiToken
 from romulus.background.models import Run, Worker
 
-__all__ = ["Run", "Worker"]
+__all__ = ["ApiToken", "Run", "Worker"]

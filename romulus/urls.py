@@ -2,6 +2,8 @@
 
 from django.urls import include, path
 
+from romulus.api.urls import no_such_route
+
 APPS_WITH_PAGES = ("ontology", "offers", "categorizer", "review", "matching", "dashboard")
 APPS_WITH_API = ("romulus", "ontology", "offers", "categorizer", "review", "matching", "dashboard")
 
@@ -11,5 +13,5 @@ urlpatterns = [
     path("", include("romulus.accounts.urls")),
     path("", include("romulus.monitoring.urls")),
     *(path("", include(f"{app}.urls")) for app in APPS_WITH_PAGES),
-    path("api/v1/", include((api_routes, "api"))),
+    path("api/v1/", include(([*api_routes, no_such_route], "api"))),
 ]
