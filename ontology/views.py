@@ -11,7 +11,7 @@ from ontology.outline import definitions, tree
 from ontology.search import search
 from romulus.roles import Role, role_required
 
-HITS_ON_PAGE = 50
+HITS_ON_PAGE = 500  # enough for a whole grand domain
 SECTIONS = {
     "access": _("Access to the job"),
     "working_conditions": _("Working conditions"),

@@ -15,3 +15,6 @@ urlpatterns = [
     *(path("", include(f"{app}.urls")) for app in APPS_WITH_PAGES),
     path("api/v1/", include(([*api_routes, no_such_route], "api"))),
 ]
+
+handler400 = "romulus.error_pages.bad_request"
+handler500 = "romulus.error_pages.server_error"
