@@ -3,11 +3,16 @@
 from collections.abc import Sequence
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Func, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from offers.records import OfferText
+
+# Written out, because an index on an expression only serves queries that repeat it without parameters.
+SUGGESTED_GRAND_DOMAIN = Func(
+    "suggested_code", template="SUBSTR(%(expressions)s, 1, 1)", output_field=models.CharField()
+)
 
 
 class OfferQuerySet(models.QuerySet["Offer"]):
@@ -86,6 +91,12 @@ class Offer(models.Model):
             models.Index(fields=["changed_at", "id"], name="offer_by_change"),
             models.Index(fields=["-urgent", "id"], condition=Q(queued=True), name="queue_by_age"),
             models.Index(fields=["urgent", "correctness", "id"], condition=Q(queued=True), name="queue_by_correctness"),
+            *(
+                models.Index(within, F("urgent"), *order, F("id"), condition=Q(queued=True), name=f"{name}_by_{by}")
+                for name, within in (("import_queue", F("origin")), ("domain_queue", SUGGESTED_GRAND_DOMAIN))
+                for by, order in (("age", ()), ("correctness", (F("correctness"),)))
+            ),
+            models.Index(fields=["urgent", "id"], condition=Q(queued=True, audit=True), name="queued_audits"),
             models.Index(fields=["group"], condition=Q(audit=True), name="audited_groups"),
         ]
 

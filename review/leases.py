@@ -1,0 +1,48 @@
+"""Taking, keeping and giving up leases."""
+
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.db import IntegrityError, transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from offers.models import Offer
+from review.models import Lease
+
+LEASE_TIME = timedelta(minutes=10)
+GRACE_TIME = timedelta(seconds=45)  # after a page is closed: long enough for a reload to find its offers again
+
+
+def take(user: User, offer: Offer, selection: str) -> Lease | None:
+    """None when someone else was quicker, or the offer has just been deleted."""
+    try:
+        with transaction.atomic():
+            Lease.objects.filter(group=offer.group, expires_at__lte=timezone.now()).delete()
+            return Lease.objects.create(
+                group=offer.group, offer=offer, user=user, selection=selection, expires_at=timezone.now() + LEASE_TIME
+            )
+    except IntegrityError:
+        return None
+
+
+def renew(user: User, offer_ids: Collection[int], time: timedelta = LEASE_TIME) -> None:
+    Lease.objects.filter(user=user, offer__in=offer_ids).update(expires_at=timezone.now() + time)
+
+
+def release(user: User, group: int) -> None:
+    Lease.objects.filter(user=user, group=group).delete()
+
+
+def resume(user: User, selection: str, holding: Collection[int] = ()) -> list[Lease]:
+    """Return the leases that this person may pick up again, and drop those that they have moved on from."""
+    others = Q(user=user) & ~Q(offer__in=holding)
+    kept = Lease.objects.filter(others, selection=selection, offer__queued=True, expires_at__gt=timezone.now())
+    resumed = list(kept.select_related("offer__body").order_by("expires_at"))
+    renew(user, holding)
+    Lease.objects.filter(others).exclude(pk__in=[lease.pk for lease in resumed]).delete()
+    for lease in resumed:
+        lease.expires_at = timezone.now() + LEASE_TIME  # one by one, which keeps their order
+        Lease.objects.filter(pk=lease.pk, user=user).update(expires_at=lease.expires_at)
+    return resumed
