@@ -17,7 +17,7 @@ from ontology.records import EditionRecord, JobTitleRecord
 from ranking.job_titles import title_words, verbatim
 from ranking.postings import Postings, presence
 from ranking.terms import terms
-from ranking.vectors import Document, TfIdf, bm25, tf_idf, with_values
+from ranking.vectors import Document, TfIdf, bm25, tf_idf
 
 # Offers × categories arrays by name. One that is the same for every offer may be a single row.
 Features = dict[str, np.ndarray]
