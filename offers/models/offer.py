@@ -19,6 +19,9 @@ class OfferQuerySet(models.QuerySet["Offer"]):
     def with_text(self) -> "OfferQuerySet":
         return self.select_related("body")
 
+    def with_decision(self) -> "OfferQuerySet":
+        return self.select_related("decision__user").defer("decision__judged")
+
     def locked(self) -> "OfferQuerySet":
         """Lock the rows, always in the same order so that writers never deadlock."""
         return self.select_for_update(of=["self"], no_key=True).order_by("pk")
@@ -27,8 +30,9 @@ class OfferQuerySet(models.QuerySet["Offer"]):
         """Write back offers that this transaction has locked; an upsert is many times faster than `bulk_update`."""
         now = timezone.now()
         for offer in offers:
-            offer.changed_at = now
-        self.bulk_create(offers, update_conflicts=True, unique_fields=["id"], update_fields=[*fields, "changed_at"])
+            offer.changed_at, offer.feed_batch = now, None
+        written = [*fields, "changed_at", "feed_batch"]
+        self.bulk_create(offers, update_conflicts=True, unique_fields=["id"], update_fields=written)
 
 
 class Offer(models.Model):
@@ -51,6 +55,7 @@ class Offer(models.Model):
     urgent = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
     changed_at = models.DateTimeField(default=timezone.now)
+    feed_batch = models.BigIntegerField(null=True)  # cleared by every change: see offers.feed
 
     # The model's opinion.
     model_version = models.PositiveIntegerField(null=True)
@@ -88,7 +93,8 @@ class Offer(models.Model):
             models.Index(fields=["external_id"], name="offer_by_external_id"),
             models.Index(fields=["id"], condition=Q(text_changed=True), name="offer_with_changed_text"),
             models.Index(fields=["code", "id"], name="offer_by_code"),
-            models.Index(fields=["changed_at", "id"], name="offer_by_change"),
+            models.Index(fields=["changed_at", "id"], condition=Q(feed_batch=None), name="offer_fresh_changes"),
+            models.Index(fields=["feed_batch", "id"], condition=Q(feed_batch__isnull=False), name="offer_feed"),
             models.Index(fields=["-urgent", "id"], condition=Q(queued=True), name="queue_by_age"),
             models.Index(fields=["urgent", "correctness", "id"], condition=Q(queued=True), name="queue_by_correctness"),
             *(
@@ -124,7 +130,14 @@ class DeletedOffer(models.Model):
     offer_id = models.BigIntegerField(primary_key=True)
     source = models.CharField(max_length=100, blank=True)
     external_id = models.CharField(max_length=255)
-    changed_at = models.DateTimeField(default=timezone.now, db_index=True)
+    changed_at = models.DateTimeField(default=timezone.now)
+    feed_batch = models.BigIntegerField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["changed_at", "offer_id"], condition=Q(feed_batch=None), name="fresh_deletions"),
+            models.Index(fields=["feed_batch", "offer_id"], name="deletion_feed"),
+        ]
 
     def __str__(self) -> str:
         return self.external_id
