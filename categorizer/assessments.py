@@ -1,7 +1,6 @@
 """How a version does on Γ, judged only where it has not seen the answer."""
 
 from collections.abc import Sequence
-from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ from categorizer.versions import model_of
 from correctness import metrics
 from correctness.coverage import CoverageCurve
 from correctness.policy import Evidence
+from offers.models import Offer
 from offers.validations import Validation, judged_texts, validations
 from ontology.catalogue import catalogue_of
 
@@ -45,12 +45,27 @@ def outcomes(version: ModelVersion, base: Sequence[Validation] | None = None) ->
         base = validations(catalogue_of(version.edition_id))
     stored = {row[0]: row[1:] for row in version.assessments.values_list("group", "correctness", "codes")}
     found = [Outcome(validation, *stored[validation.group]) for validation in base if validation.group in stored]
-    unseen = judged_texts([validation for validation in base if validation.group not in stored])
-    while batch := list(islice(unseen, BATCH)):
-        predictions = model_of(version.pk).predict([text for _, text in batch])
-        fresh = [outcome_of(pair[0], prediction) for pair, prediction in zip(batch, predictions, strict=True)]
+    unseen = [validation for validation in base if validation.group not in stored]
+    for start in range(0, len(unseen), BATCH):
+        fresh = _assess(version, unseen[start : start + BATCH])
         store_outcomes(version, fresh)
         found += fresh
+    return found
+
+
+def _assess(version: ModelVersion, batch: list[Validation]) -> list[Outcome]:
+    """An offer that this version routed already holds its answer, so ordinary reviews never load the model."""
+    routed = Offer.objects.filter(
+        pk__in=[validation.offer_id for validation in batch], model_version=version.pk, text_changed=False, error=""
+    )
+    answers = {
+        pk: (correctness, [code for code, _ in suggestions])
+        for pk, correctness, suggestions in routed.values_list("pk", "correctness", "suggestions")
+    }
+    found = [Outcome(v, *answers[v.offer_id]) for v in batch if v.offer_id in answers]
+    if rest := list(judged_texts([v for v in batch if v.offer_id not in answers])):
+        predictions = model_of(version.pk).predict([text for _, text in rest])
+        found += [outcome_of(v, prediction) for (v, _), prediction in zip(rest, predictions, strict=True)]
     return found
 
 

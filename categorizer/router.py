@@ -1,6 +1,8 @@
 """The model, the threshold and the admin's rules as they stand at one moment."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from django.utils.translation import gettext
@@ -9,6 +11,7 @@ from categorizer.models import ReviewRule
 from categorizer.versions import model_of
 from correctness.models import Policy, System
 from correctness.policy import policy_of
+from ontology.starter import read_starter
 from romulus.errors import UserError
 
 if TYPE_CHECKING:
@@ -17,9 +20,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Router:
-    version: int
+    version: int | None
     policy: Policy
     rules: frozenset[tuple[str, str]]
+    load_model: Callable[[], "Model"]
 
     @classmethod
     def current(cls) -> "Router":
@@ -27,11 +31,20 @@ class Router:
         policy = policy_of(System.OFFERS)
         if policy.model_version is None:
             raise UserError(gettext("No ontology is loaded yet: run `romulus setup`."))
-        return cls(policy.model_version, policy, frozenset(ReviewRule.objects.values_list("kind", "value")))
+        rules = frozenset(ReviewRule.objects.values_list("kind", "value"))
+        return cls(policy.model_version, policy, rules, partial(model_of, policy.model_version))
+
+    @classmethod
+    def starter(cls) -> "Router":
+        """The default model on the starter ontology, in memory, for an installation that was never set up."""
+        from categorizer.engine import train
+
+        model = train(read_starter(), []).model
+        return cls(None, Policy(cautious_threshold=model.cautious_threshold), frozenset(), lambda: model)
 
     @property
     def model(self) -> "Model":
-        return model_of(self.version)
+        return self.load_model()
 
     def assigns(self, prediction: "Prediction", source: str = "") -> bool:
         return (

@@ -10,7 +10,7 @@ from categorizer.models import ModelVersion, ReviewRule
 from categorizer.scheduling import rescore_queue
 from categorizer.versions import active_version
 from correctness.models import Policy, System
-from correctness.policy import Evidence, certify_policy, changing_policy, policy_of
+from correctness.policy import certify_policy, changing_policy, policy_of
 from offers.models import Offer, OfferQuerySet
 from ontology.editions import active_edition
 from romulus.errors import UserError
@@ -41,16 +41,11 @@ def change_policy(user: User | None = None, **settings: Any) -> Policy:
         if policy.model_version != version.pk:
             raise UserError(gettext("Another model version has just been activated: please try again."))
         before = policy.threshold
-        _apply(policy, settings, evidence)
+        for name, value in settings.items():
+            setattr(policy, name, value)
+        certify_policy(policy, evidence)
         if policy.threshold is not None and (before is None or policy.threshold < before):
             rescore_queue(above=policy.threshold)
-    return policy
-
-
-def preview_policy(evidence: Evidence, **settings: Any) -> Policy:
-    """The policy as these settings would leave it; nothing is saved."""
-    policy = policy_of(System.OFFERS)
-    _apply(policy, settings, evidence)
     return policy
 
 
@@ -71,9 +66,3 @@ def certify_if_evidence_grew(version: ModelVersion) -> None:
     certified_on = policy_of(System.OFFERS).certificate.get("evidence", 0)
     if size > certified_on * GROWTH_BEFORE_NEW_LOOK or size < certified_on / GROWTH_BEFORE_NEW_LOOK:
         change_policy()
-
-
-def _apply(policy: Policy, settings: dict[str, Any], evidence: Evidence) -> None:
-    for name, value in settings.items():
-        setattr(policy, name, value)
-    certify_policy(policy, evidence)

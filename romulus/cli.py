@@ -53,7 +53,11 @@ def run_command(name: str) -> None:
     from django.core.management import execute_from_command_line, get_commands
     from django.db import DatabaseError
 
+    from romulus.home import use_demo_folder
+
     try:
+        if name == "demo":
+            use_demo_folder()
         django.setup()
     except (ImproperlyConfigured, ValueError, OSError) as error:
         sys.exit(f"romulus: {error}")

@@ -20,6 +20,13 @@ def data_folder() -> Path:
     return folder
 
 
+def use_demo_folder() -> None:
+    """Keep the demo, and the processes that it starts, away from the real installation. Call before settings load."""
+    os.environ["ROMULUS_HOME"] = str(data_folder() / "demo")
+    for name in ("DATABASE_URL", "REDIS_URL", "PUBLIC_URL", "EMAIL_URL"):
+        os.environ.pop(name, None)
+
+
 def stored_secret(folder: Path) -> str:
     path = folder / "secret_key"
     if not path.exists():

@@ -20,6 +20,7 @@ from ontology.export import read_export
 from ontology.models import Edition
 from ontology.records import EditionRecord
 from ontology.starter import read_starter
+from romulus.accounts.first_admin import invitation
 from romulus.commands import RomulusCommand
 from romulus.errors import UserError
 from romulus.roles import Role
@@ -61,6 +62,8 @@ class Command(RomulusCommand):
         self.stdout.write(f"In use: {name}; {edition.categories.count()} categories; {active_version()}.")
         if edition.is_starter:
             self.say(f"To load the official ROME: romulus setup --rome {settings.ROME_URL} (or a zip or folder)")
+        if link := invitation():
+            self.say(link)
 
     def read(
         self, rome: str | None, starter: bool, level: str | None, previous: Edition | None
