@@ -35,7 +35,7 @@ def _summary(address: str, passwords: dict[str, str]) -> str:
     count = {status: Offer.objects.filter(status=status).count() for status in Offer.Status.values}
     logins = "\n".join(f"  {name:<10} {password}" for name, password in passwords.items())
     return f"""
-{sum(count.values())} sample offers: {count["validated"]} validated, {count["auto"]} assigned, {count["review"]} to review.
+Sample offers: {count["validated"]} validated, {count["auto"]} assigned, {count["review"]} to review.
 The offers and the starter ontology are model-written, and the validations model-labelled.
 Data: {settings.ROMULUS_HOME}
 
