@@ -1,6 +1,23 @@
-"""Routes of the matching pages."""
+"""The pages of taxonomy matching."""
 
-from django.urls import URLPattern
+from django.urls import path, re_path
+
+from matching.views import lists, screen, threshold
 
 app_name = "matching"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("matching/", lists.matchings, name="list"),
+    path("matching/taxonomies/", lists.taxonomies, name="taxonomies"),
+    path("matching/taxonomies/rome/", lists.add_rome, name="add_rome"),
+    path("matching/taxonomies/<int:pk>/delete/", lists.remove_taxonomy, name="delete_taxonomy"),
+    path("matching/threshold/", threshold.threshold, name="threshold"),
+    path("matching/threshold/policy/", threshold.policy, name="policy"),
+    path("matching/<int:pk>/", screen.screen, name="screen"),
+    path("matching/<int:pk>/standing/", screen.standing, name="standing"),
+    path("matching/<int:pk>/precedents/<int:leaf>/", screen.precedents, name="precedents"),
+    path("matching/<int:pk>/search/", screen.find, name="search"),
+    path("matching/<int:pk>/decide/", screen.decide, name="decide"),
+    path("matching/<int:pk>/undo/", screen.undo, name="undo"),
+    path("matching/<int:pk>/delete/", lists.remove_matching, name="delete"),
+    re_path(r"^matching/(?P<pk>\d+)/export\.(?P<file_format>csv|xlsx|jsonl)$", lists.export, name="export"),
+]

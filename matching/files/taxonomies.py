@@ -31,10 +31,14 @@ def read_taxonomy(file: IO[bytes]) -> list[Item]:
     return read(rows, columns)
 
 
+def read_named(file: IO[bytes], name: str) -> list[Item]:
+    """Where two files are read together, a message says which one is at fault."""
+    try:
+        return read_taxonomy(file)
+    except UserError as error:
+        raise UserError(f"{name}: {error}") from None
+
+
 def load_taxonomy(path: Path) -> list[Item]:
-    """Read a file, and name it in any message."""
     with open_file(path) as file:
-        try:
-            return read_taxonomy(file)
-        except UserError as error:
-            raise UserError(f"{path}: {error}") from None
+        return read_named(file, str(path))

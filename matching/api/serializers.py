@@ -1,0 +1,128 @@
+"""The shapes of taxonomy matching in the API."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from matching.files.items import LONGEST_TEXT, MOST_LEVELS, MOST_ROWS
+from matching.models import LONGEST_NAME, Matching, Taxonomy
+from matching.outcomes import State
+from romulus.tables import CONTENT_TYPES
+
+LARGEST_ID = 2**63 - 1
+
+
+def _text(**options: Any) -> serializers.CharField:
+    return serializers.CharField(max_length=LONGEST_TEXT, **options)
+
+
+class TaxonomyLeafSerializer(serializers.Serializer):
+    code = _text()
+    ancestors = serializers.ListField(
+        child=_text(), max_length=MOST_LEVELS, default=list, help_text="Their labels, from the root down."
+    )
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        # Declared here because `label` is also an attribute of every serializer.
+        return super().get_fields() | {"label": _text()}
+
+
+class TaxonomySerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Taxonomy
+        fields = ["id", "name", "size", "credit", "created_at"]
+
+
+class TaxonomyDetailSerializer(TaxonomySerializer):
+    leaves = TaxonomyLeafSerializer(many=True, source="items")
+
+    class Meta(TaxonomySerializer.Meta):
+        fields = [*TaxonomySerializer.Meta.fields, "leaves"]
+
+
+class NewTaxonomySerializer(serializers.Serializer):
+    name = serializers.CharField(max_length=LONGEST_NAME)
+    leaves = serializers.ListField(child=TaxonomyLeafSerializer(), min_length=1, max_length=MOST_ROWS)
+
+
+class TaxonomyFileSerializer(serializers.Serializer):
+    file = serializers.FileField(help_text="Code, label and parent columns, or one column per level.")
+    name = serializers.CharField(
+        max_length=LONGEST_NAME, default="", allow_blank=True, help_text="Default: the file's."
+    )
+
+
+class MatchingSerializer(serializers.ModelSerializer):
+    source_taxonomy = TaxonomySerializer(source="source")
+    target_taxonomy = TaxonomySerializer(source="target")
+    counts = serializers.SerializerMethodField(help_text="Leaves by decision. While some are `pending`, ask again.")
+    model = serializers.IntegerField(source="model_version_id", allow_null=True)
+
+    class Meta:
+        model = Matching
+        fields = ["id", "source_taxonomy", "target_taxonomy", "scoring", "counts", "threshold", "model", "created_at"]
+
+    @extend_schema_field(serializers.DictField(child=serializers.IntegerField()))
+    def get_counts(self, matching: Matching) -> dict[str, int]:
+        return matching.counts or dict.fromkeys(State.values, 0) | {State.PENDING.value: matching.source.size}
+
+
+class NewMatchingSerializer(serializers.Serializer):
+    source_taxonomy = serializers.IntegerField(min_value=1, max_value=LARGEST_ID)
+    target_taxonomy = serializers.IntegerField(min_value=1, max_value=LARGEST_ID)
+    scoring = serializers.ChoiceField(Matching.Scoring.values, required=False, help_text="`blend` for a new matching.")
+
+
+class MappingFileSerializer(serializers.Serializer):
+    file = serializers.FileField(help_text="`source_code` and `target_code` columns, or an export.")
+
+
+class FilePairSerializer(serializers.Serializer):
+    source_file = serializers.FileField()
+    target_file = serializers.FileField()
+    scoring = serializers.ChoiceField(Matching.Scoring.values, default=Matching.Scoring.BLEND.value)
+
+
+class LeafSuggestionSerializer(serializers.Serializer):
+    code = serializers.CharField()
+    score = serializers.FloatField()
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        return super().get_fields() | {"label": serializers.CharField()}
+
+
+class LeafRowSerializer(serializers.Serializer):
+    id = serializers.CharField(help_text="The source leaf's code.")
+    title = serializers.CharField(help_text="The source leaf's label.")
+    code = serializers.CharField(allow_null=True, help_text="The match; under `review`, only the first suggestion.")
+    correctness = serializers.FloatField(help_text="The probability that the first suggestion is right.")
+    decision = serializers.ChoiceField(State.values)
+    model = serializers.IntegerField(allow_null=True)
+    suggestions = LeafSuggestionSerializer(many=True)
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        return super().get_fields() | {"label": serializers.CharField(allow_null=True)}
+
+
+class LeafRowsSerializer(serializers.Serializer):
+    results = LeafRowSerializer(many=True)
+
+
+class LeafFilterSerializer(serializers.Serializer):
+    decision = serializers.ChoiceField(State.values, required=False)
+
+
+class MatchingExportSerializer(serializers.Serializer):
+    format = serializers.ChoiceField(list(CONTENT_TYPES), default="csv")
+
+
+class LeafChoiceSerializer(serializers.Serializer):
+    source_code = _text()
+    target_code = _text(allow_null=True, help_text="Null for no equivalent.")
+    token = serializers.UUIDField(required=False, help_text="Send one of your own to make a retry harmless.")
+
+
+class LeafReceiptSerializer(serializers.Serializer):
+    token = serializers.UUIDField(help_text="Undoes the decision.")
+    leaf = LeafRowSerializer()

@@ -1,0 +1,105 @@
+"""The case base in the database, and each matching's survey of it, made in the background."""
+
+import io
+import uuid
+from collections import defaultdict
+from functools import lru_cache
+from typing import cast
+
+import numpy as np
+from django.db import transaction
+from django.db.models import Count, Max, Sum
+
+from matching.engine.cases import Precedent
+from matching.engine.leaves import Mapping
+from matching.engine.matcher import Matcher, Survey
+from matching.engine.model import Scoring, default_model
+from matching.files.items import leaves_of
+from matching.files.mappings import Answers, answer_pairs
+from matching.models import LeafDecision, Matching, StoredSurvey, Taxonomy
+from matching.versions import shipped_digest
+from romulus.background import runs
+from romulus.background.models import Run
+
+FORMAT = 1
+
+
+def case_base(leaving_out: int | None = None) -> list[Mapping]:
+    """Every match that a person validated or imported. Automatic matches never enter it."""
+    answers: dict[int, Answers] = defaultdict(dict)
+    for matching_id, leaf, targets in LeafDecision.objects.standing().values_list("matching", "leaf", "targets"):
+        if matching_id != leaving_out:
+            answers[matching_id][leaf] = targets
+    matchings = list(Matching.objects.summaries().filter(pk__in=answers).order_by("pk"))
+    used = Taxonomy.objects.filter(pk__in={pk for each in matchings for pk in (each.source_id, each.target_id)})
+    leaves = {taxonomy.pk: leaves_of(taxonomy.items) for taxonomy in used.iterator(chunk_size=20)}
+    return [
+        Mapping.of(str(each), leaves[each.source_id], leaves[each.target_id], answer_pairs(answers[each.pk]))
+        for each in matchings
+    ]
+
+
+def survey_if_stale(matching: Matching) -> None:
+    """Start a survey if there is none, or if the other matchings' decisions have changed since."""
+    if StoredSurvey.objects.filter(matching=matching, made_from=_inputs(matching)).exists():
+        return
+    with transaction.atomic():
+        row = Matching.objects.filter(pk=matching.pk)
+        if (
+            not Run.objects.unfinished()
+            .filter(pk=row.select_for_update().values_list("run", flat=True).first())
+            .exists()
+        ):
+            row.update(run=runs.start("survey", {"matching": matching.pk}))
+    matching.refresh_from_db()
+
+
+def run_survey(run: Run) -> None:
+    from matching.proposals import refresh  # it reads surveys in its turn
+
+    matching = Matching.objects.filter(pk=run.params["matching"]).first()
+    if not matching:
+        return
+    made_from, mappings = _inputs(matching), case_base(leaving_out=matching.pk)
+    run.report(0.2)
+    survey = _matcher(matching, matching.scoring).survey(mappings, explain=True)
+    arrays = io.BytesIO()
+    np.savez(arrays, scores=survey.scores, recognised=survey.recognised)
+    stored = StoredSurvey(matching=matching, made_from=made_from, scoring=matching.scoring, arrays=arrays.getvalue())
+    stored.precedents = [list(found.items()) for found in survey.precedents]
+    with transaction.atomic():
+        run.report(0.9)
+        if not Matching.objects.select_for_update().filter(pk=matching.pk).exists():
+            return
+        stored.save()
+    refresh(matching.pk)
+
+
+def current_token(matching: Matching) -> uuid.UUID | None:
+    """Name the matching's survey, unless it has none that these weights can use."""
+    usable = StoredSurvey.objects.filter(matching=matching, made_from__startswith=_method(matching))
+    return usable.values_list("token", flat=True).first()
+
+
+@lru_cache(maxsize=4)
+def load_survey(matching_id: int, token: uuid.UUID) -> tuple[Matcher, Survey]:
+    """The token only keys the cache: should a newer survey have just landed, it is the one to use."""
+    stored = StoredSurvey.objects.select_related("matching").get(pk=matching_id)
+    arrays = np.load(io.BytesIO(stored.arrays), allow_pickle=False)
+    precedents = [{target: Precedent(*case) for target, case in found} for found in stored.precedents]
+    return _matcher(stored.matching, stored.scoring), Survey(arrays["scores"], arrays["recognised"], precedents)
+
+
+def _matcher(matching: Matching, scoring: str) -> Matcher:
+    source, target = leaves_of(matching.source.items), leaves_of(matching.target.items)
+    return Matcher(source, target, default_model().blend, cast(Scoring, scoring))
+
+
+def _method(matching: Matching) -> str:
+    return f"{FORMAT}:{shipped_digest()}:{matching.scoring}:"
+
+
+def _inputs(matching: Matching) -> str:
+    others = Matching.objects.exclude(pk=matching.pk).filter(revision__gt=0)
+    state = others.aggregate(Count("pk"), Max("pk"), Sum("revision"))
+    return _method(matching) + ":".join(map(str, state.values()))

@@ -1,0 +1,49 @@
+"""Storing taxonomies, from a file or from the loaded ROME, and deleting them."""
+
+from collections.abc import Sequence
+from pathlib import PurePath
+from typing import IO, cast
+
+from django.contrib.auth.models import User
+from django.core.files.uploadedfile import UploadedFile
+from django.db.models import ProtectedError
+from django.utils.translation import gettext as _
+
+from matching.files.items import Item
+from matching.files.taxonomies import read_taxonomy
+from matching.models import LONGEST_NAME, Taxonomy
+from ontology.catalogue import active_catalogue
+from ontology.editions import active_edition
+from romulus.errors import UserError
+
+
+def store_taxonomy(name: str, items: Sequence[Item], user: User | None = None, credit: str = "") -> Taxonomy:
+    """The same leaves under the same name are stored once."""
+    name = name[:LONGEST_NAME]
+    leaves = [[item.code, item.label, list(item.ancestors)] for item in items]
+    for namesake in Taxonomy.objects.filter(name=name):
+        if namesake.leaves != leaves:
+            raise UserError(_("Another taxonomy is already named “%(name)s”: choose another name.") % {"name": name})
+        return namesake
+    return Taxonomy.objects.create(name=name, leaves=leaves, size=len(leaves), credit=credit, created_by=user)
+
+
+def store_file(file: UploadedFile, name: str, user: User) -> Taxonomy:
+    return store_taxonomy(name or PurePath(file.name or "").stem, read_taxonomy(cast(IO[bytes], file)), user)
+
+
+def store_rome(user: User | None = None) -> Taxonomy:
+    """Copy the active edition, so that a later one leaves the matchings as they are."""
+    edition, catalogue = active_edition(), active_catalogue()
+    items = [
+        Item(code, label, tuple(catalogue.domains[part] for part in (code[:1], code[:3]) if part in catalogue.domains))
+        for code, label in sorted(catalogue.labels.items())
+    ]
+    return store_taxonomy(str(edition), items, user, str(edition) if edition.is_starter else edition.credit)
+
+
+def delete_taxonomy(taxonomy: Taxonomy) -> None:
+    try:
+        taxonomy.delete()
+    except ProtectedError:
+        raise UserError(_("A matching uses this taxonomy: delete the matching first.")) from None

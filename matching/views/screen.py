@@ -1,0 +1,96 @@
+"""The two-pane screen, and the JSON that its script exchanges. Leaves are known there by their positions."""
+
+import uuid
+from typing import Any
+
+from django.http import Http404, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.csrf import ensure_csrf_cookie
+from rest_framework import serializers
+
+from matching import decisions
+from matching.models import Matching
+from matching.outcomes import State
+from matching.proposals import refresh
+from matching.search import search
+from matching.surveys import survey_if_stale
+from romulus.outbox import outbox_view
+from romulus.roles import Role, SignedInRequest, role_required
+
+UNDOABLE = 50
+LONGEST_QUERY = 100
+
+
+class Choice(serializers.Serializer):
+    token = serializers.UUIDField()
+    source = serializers.CharField()
+    target = serializers.CharField(allow_null=True)
+
+
+class Undo(serializers.Serializer):
+    decision = serializers.UUIDField()
+
+
+@ensure_csrf_cookie
+@role_required(Role.ANNOTATOR)
+def screen(request: SignedInRequest, pk: int) -> HttpResponse:
+    matching = _matching(pk)
+    survey_if_stale(matching)
+    own = matching.decisions.standing().filter(user=request.user, imported=False).reverse()[:UNDOABLE]
+    setup = {
+        "source": matching.source.leaves,
+        "target": matching.target.leaves,
+        "standing": _standing(pk),
+        "undoable": [{"token": key.hex, "leaf": leaf} for key, leaf in own.values_list("key", "leaf")][::-1],
+        "states": {state.value: str(state.label) for state in State},
+    }
+    return render(request, "matching/screen.html", {"matching": matching, "setup": setup})
+
+
+@role_required(Role.ANNOTATOR)
+def standing(request: SignedInRequest, pk: int) -> JsonResponse:
+    matching = _matching(pk)
+    if matching.run is None and matching.counts.get(State.PENDING):
+        survey_if_stale(matching)  # the scoring was changed while the last survey was running
+    return JsonResponse(_standing(pk))
+
+
+@role_required(Role.ANNOTATOR)
+def precedents(request: SignedInRequest, pk: int, leaf: int) -> JsonResponse:
+    if leaf >= _matching(pk).source.size:
+        raise Http404
+    return JsonResponse({target: case._asdict() for target, case in refresh(pk).precedents(leaf).items()})
+
+
+@role_required(Role.ANNOTATOR)
+def find(request: SignedInRequest, pk: int) -> JsonResponse:
+    return JsonResponse({"found": search(_matching(pk).target.items, request.GET.get("q", "")[:LONGEST_QUERY])})
+
+
+@role_required(Role.ANNOTATOR)
+@outbox_view(Choice)
+def decide(request: SignedInRequest, pk: int, token: uuid.UUID, source: str, target: str | None) -> dict[str, Any]:
+    decisions.decide(_matching(pk), source, target, request.user, token)
+    return _standing(pk)
+
+
+@role_required(Role.ANNOTATOR)
+@outbox_view(Undo)
+def undo(request: SignedInRequest, pk: int, decision: uuid.UUID) -> dict[str, Any]:
+    decisions.undo(_matching(pk), decision, request.user)
+    return _standing(pk)
+
+
+def _matching(pk: int) -> Matching:
+    return get_object_or_404(Matching.objects.summaries(), pk=pk)
+
+
+def _standing(pk: int) -> dict[str, Any]:
+    snapshot = refresh(pk)
+    run = snapshot.matching.run
+    return {
+        "revision": snapshot.matching.revision,
+        "surveying": bool(run and not run.finished),
+        "error": run.error if run else "",
+        "leaves": snapshot.outcomes,
+    }
