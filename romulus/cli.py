@@ -25,6 +25,7 @@ Model
 
 Taxonomies
   match          Match one taxonomy onto another
+  import_mapping Add matches that people have made to the case base
 
 Operations
   status         Check the database, the broker and the workers
