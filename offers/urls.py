@@ -1,6 +1,20 @@
 """Routes of the offers pages."""
 
-from django.urls import URLPattern
+from django.urls import path
+
+from offers.views import downloads, imports, offers, uploads
 
 app_name = "offers"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("imports/", uploads.import_list, name="imports"),
+    path("imports/<int:pk>/", imports.import_detail, name="import"),
+    path("imports/<int:pk>/columns/", uploads.choose_columns, name="columns"),
+    path("imports/<int:pk>/file/", downloads.own_file, name="own_file"),
+    path("imports/<int:pk>/rejected/", downloads.rejected_rows, name="rejected_rows"),
+    path("imports/<int:pk>/delete/", imports.import_deletion, name="delete_import"),
+    path("offers/", offers.offer_list, name="list"),
+    path("offers/export/", downloads.offers, name="export"),
+    path("offers/validations/", downloads.validations, name="validations"),
+    path("offers/<int:pk>/", offers.offer_detail, name="detail"),
+    path("offers/<int:pk>/delete/", offers.offer_deletion, name="delete"),
+]

@@ -1,0 +1,53 @@
+"""Exports, streamed to the browser in the format that `?format=` names."""
+
+from pathlib import PurePath
+
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, StreamingHttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.http import content_disposition_header
+
+from offers.exports import Export, export_offers, export_own_file, export_problems, export_validations
+from offers.filters import OfferFilter
+from offers.models import Import, Offer
+from romulus.errors import UserError
+from romulus.roles import Role, role_required
+from romulus.tables import CONTENT_TYPES, table_chunks
+
+
+@role_required(Role.RECRUITER)
+def offers(request: HttpRequest) -> StreamingHttpResponse:
+    try:
+        wanted = OfferFilter(request.GET, Offer.objects.all()).checked()
+    except UserError as error:
+        raise BadRequest(str(error)) from error
+    return download(export_offers(wanted, _format(request)), "offers", _format(request))
+
+
+@role_required(Role.ADMIN)
+def validations(request: HttpRequest) -> StreamingHttpResponse:
+    return download(export_validations(), "validations", _format(request))
+
+
+@role_required(Role.RECRUITER)
+def own_file(request: HttpRequest, pk: int) -> StreamingHttpResponse:
+    upload = get_object_or_404(Import, pk=pk)
+    return download(export_own_file(upload), f"{PurePath(upload.name).stem}-rome", _format(request))
+
+
+@role_required(Role.RECRUITER)
+def rejected_rows(request: HttpRequest, pk: int) -> StreamingHttpResponse:
+    upload = get_object_or_404(Import, pk=pk)
+    return download(export_problems(upload), f"{PurePath(upload.name).stem}-rejected", _format(request))
+
+
+def download(export: Export, name: str, file_format: str) -> StreamingHttpResponse:
+    disposition = content_disposition_header(as_attachment=True, filename=f"{name}.{file_format}")
+    headers = {"Content-Type": CONTENT_TYPES[file_format], "Content-Disposition": disposition}
+    return StreamingHttpResponse(table_chunks(file_format, *export), headers=headers)
+
+
+def _format(request: HttpRequest) -> str:
+    if (file_format := request.GET.get("format", "csv")) not in CONTENT_TYPES:
+        raise BadRequest(f"format must be one of: {', '.join(CONTENT_TYPES)}")
+    return file_format

@@ -1,0 +1,72 @@
+"""Handing in a file: the upload, then the preview of its columns."""
+
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from offers.deletion import may_delete
+from offers.forms import ColumnsForm, UploadForm
+from offers.importing.uploads import create_draft, read_offers, start_import, stored_file
+from offers.models import Import
+from offers.reading import OfferFile, Rejection
+from romulus.errors import UserError
+from romulus.roles import Role, SignedInRequest, has_role, role_required
+
+IMPORTS_PER_PAGE = 25
+PREVIEW_ROWS = 5
+
+
+@role_required(Role.RECRUITER)
+def import_list(request: SignedInRequest) -> HttpResponse:
+    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+    if form.is_valid():
+        file = form.cleaned_data["file"]
+        try:
+            return redirect("offers:columns", create_draft(file.file, file.name, request.user).pk)
+        except UserError as error:
+            form.add_error("file", str(error))
+    imports = Import.objects.select_related("created_by").order_by("-pk")
+    page = Paginator(imports, IMPORTS_PER_PAGE).get_page(request.GET.get("page"))
+    return render(request, "offers/import_list.html", {"form": form, "page": page})
+
+
+@role_required(Role.RECRUITER)
+def choose_columns(request: SignedInRequest, pk: int) -> HttpResponse:
+    """A change of column posts here through htmx to refresh the preview; the button starts the import."""
+    upload = get_object_or_404(Import, pk=pk)
+    if upload.status != Import.Status.DRAFT:
+        return redirect("offers:import", pk)
+    if not may_delete(request.user, upload):
+        raise PermissionDenied
+    with stored_file(upload, preview=True) as file:
+        try:
+            offer_file, _ = read_offers(file)
+        except UserError as error:  # the upload was cut short
+            return render(request, "offers/import_delete.html", {"upload": upload, "problem": error})
+    form = ColumnsForm(offer_file, request.POST or None, admin=has_role(request.user, Role.ADMIN))
+    problem = ""
+    if form.is_valid():
+        try:
+            offer_file.choose(form.chosen())
+            if offer_file.is_recognised and "HX-Request" not in request.headers:
+                _start(upload, offer_file, form, request)
+                return redirect("offers:import", pk)
+        except UserError as error:
+            problem = str(error)
+    records = [offer_file.read(row) for row in offer_file.table.sample[:PREVIEW_ROWS]]
+    context = {
+        "upload": upload,
+        "form": form,
+        "problem": problem,
+        "file": offer_file,
+        "preview": [(record, isinstance(record, Rejection)) for record in records],
+    }
+    return render(request, "offers/columns.html", context)
+
+
+def _start(upload: Import, offer_file: OfferFile, form: ColumnsForm, request: SignedInRequest) -> None:
+    options = form.cleaned_data
+    upload.source, upload.urgent = options["source"], options["urgent"]
+    upload.validated, upload.representative = options.get("validated", False), not options.get("unrepresentative")
+    start_import(upload, offer_file, form.chosen(), user=request.user)
