@@ -17,9 +17,11 @@ class Text(io.TextIOWrapper):
     """A file's text, which can be read again from the top. The file stays its opener's to close."""
 
     def __init__(self, file: IO[bytes]) -> None:
-        match = charset_normalizer.from_bytes(_sample(file), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+        matches = charset_normalizer.from_bytes(_sample(file), cp_isolation=["utf_8", "utf_16", "cp1252"])
+        # Not `best()`, which finds "1800â‚¬" tidier than "1800€".
+        match = max(matches, key=lambda match: match.multi_byte_usage, default=None)
         if match is None:
-            raise UserError(_("The file is not text in UTF-8, UTF-16 or Windows-1252, nor a spreadsheet."))
+            raise UserError(_("The file is neither a spreadsheet nor readable text: save it again as UTF-8."))
         super().__init__(file, match.encoding, newline="")  # type: ignore[arg-type]
 
     def read(self, size: int | None = -1, /) -> str:

@@ -1,0 +1,53 @@
+import json
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from offers.models import Import, Offer
+from offers.records import OfferText
+from tests.offers.files import BAKER, MASON, as_csv, row
+
+# The commands finish their work as transactions commit.
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("edition")]
+CONTRACT = ["id", "title", "code", "label", "correctness", "decision", "model", "suggestions"]
+
+
+@pytest.fixture
+def offers_file(tmp_path):
+    path = tmp_path / "offres.csv"
+    path.write_bytes(as_csv([row("02", MASON), row("x", OfferText()), row("", BAKER)]))
+    return str(path)
+
+
+def test_import_then_export_keeps_the_order_of_the_file(offers_file, tmp_path, capsys):
+    call_command("import_offers", offers_file)
+    said = capsys.readouterr()
+    assert "3 rows, 2 created, 0 updated, 0 unchanged, 1 rejected" in said.out
+    assert "Row 3 rejected" in said.err
+    out = tmp_path / "out.jsonl"
+    for options, codes in (([], ["F1703", "D1102"]), (["--filter", "q=maçonne"], ["F1703"])):
+        call_command("export", str(out), *options)
+        rows = [json.loads(line) for line in out.read_text().splitlines()]
+        assert ([found["code"] for found in rows], list(rows[0])[:8]) == (codes, CONTRACT)
+
+
+def test_categorize_answers_every_row_and_stores_nothing(offers_file, capsys):
+    call_command("categorize", offers_file)
+    mason, empty, baker = map(json.loads, capsys.readouterr().out.splitlines())
+    assert (list(mason), mason["id"], mason["code"], len(mason["suggestions"])) == (CONTRACT, "02", "F1703", 5)
+    assert (empty["id"], empty["code"], empty["correctness"], empty["decision"]) == ("x", None, 0, "review")
+    assert baker["id"] == BAKER.digest()
+    assert not (Offer.objects.exists() or Import.objects.exists())
+
+
+def test_a_mistake_is_one_clear_line(offers_file, tmp_path):
+    for arguments, cause in [
+        (["import_offers", str(tmp_path / "missing.csv")], "No such file"),
+        (["import_offers", offers_file, "--map", "title=poste"], "no column “poste”"),
+        (["categorize", offers_file, "--output", "out.pdf"], "must end in"),
+        (["export", str(tmp_path / "missing" / "out.csv")], "Cannot write"),
+        (["export", "out.csv", "--filter", "status=maybe"], "status"),
+        (["export", "out.csv", "--import", "99"], "no import 99"),
+    ]:
+        with pytest.raises(CommandError, match=cause):
+            call_command(*arguments)
