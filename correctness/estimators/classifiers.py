@@ -12,6 +12,9 @@ TREES = 300
 TREE_EXAMPLES = 5000
 # Shrinks each standardised coefficient, the intercept too, so that labels that all agree do not give certainty.
 RIDGE = 1.0
+# As a share of the mean. A nearly constant input, such as the size of Γ, would otherwise be magnified until its first
+# real change swamped the rest.
+LEAST_SPREAD = 0.05
 # A prior weighs as much as this many of the validations it was fitted on.
 PRIOR_VALIDATIONS = 100
 
@@ -32,9 +35,10 @@ class Sigmoid(Classifier):
     def learn(self, vectors: np.ndarray, labels: np.ndarray, prior: dict[str, Any] | None) -> dict[str, Any]:
         size = vectors.shape[1] + 1
         if prior is None:
-            spread = vectors.std(axis=0)
+            centre = vectors.mean(axis=0)
+            spread = np.maximum(vectors.std(axis=0), LEAST_SPREAD * np.abs(centre))
             prior = {
-                "centre": vectors.mean(axis=0),
+                "centre": centre,
                 "spread": np.where(spread > 1e-9, spread, 1),
                 "coefficients": np.zeros(size),
                 "information": np.zeros((size, size)),

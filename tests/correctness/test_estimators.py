@@ -124,3 +124,10 @@ def test_copies_in_one_group_cannot_vouch_for_each_other(simulated):
     doubled = originals[groups]
     assert roc_auc(out_of_fold("top-k-neighbours", doubled), doubled.right) > 0.9
     assert roc_auc(out_of_fold("top-k-neighbours", doubled, groups), doubled.right) < 0.6
+
+
+def test_evidence_that_hardly_varied_does_not_swamp_the_rest_when_it_moves(simulated):
+    train, test = simulated(300), simulated(300, seed=1)
+    estimator = fit_estimator("evidence-sigmoid", replace(train, evidence=6 + train.evidence / 100))
+    steady, moved = (estimator.predict(replace(test, evidence=np.full((300, 2), size))) for size in (6, 6.2))
+    assert moved == pytest.approx(steady, abs=0.1)
