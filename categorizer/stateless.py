@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from categorizer.router import Router
-from offers.exports import SUGGESTIONS
 from offers.models import Offer
 from offers.records import OfferText
-from ontology.catalogue import active_catalogue
+from romulus.answers import SUGGESTIONS
 
 
 def categorize(
@@ -15,19 +14,18 @@ def categorize(
 ) -> list[dict[str, Any]]:
     """One row per (id, text); an empty id becomes a hash of the text. Pass a router to keep one model throughout."""
     router = router or Router.current()
-    labels = active_catalogue().labels
     predictions = router.model.predict([text for _, text in offers], top=top) if offers else []
     return [
         {
             "id": identifier or text.digest(),
             "title": text.title,
             "code": prediction.code,
-            "label": labels.get(prediction.code or ""),
+            "label": prediction.suggestions[0].label if prediction.code else None,
             "correctness": round(prediction.correctness, 6),
             "decision": (Offer.Status.AUTO if router.assigns(prediction) else Offer.Status.REVIEW).value,
             "model": router.version,
             "suggestions": [
-                {"code": suggestion.code, "label": labels.get(suggestion.code), "score": round(suggestion.score, 4)}
+                {"code": suggestion.code, "label": suggestion.label, "score": round(suggestion.score, 4)}
                 for suggestion in prediction.suggestions[:top]
             ],
         }

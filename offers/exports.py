@@ -1,7 +1,7 @@
 """What leaves Romulus as a file: offers, Γ, a recruiter's own file, and the rows that were refused."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from django.db.models import Model, Prefetch, Q, QuerySet
 
@@ -9,15 +9,13 @@ from offers.models import Decision, Import, ImportRow, Offer, OfferQuerySet
 from offers.records import OFFER_FIELDS
 from offers.validations import is_fair
 from ontology.catalogue import Catalogue, active_catalogue, catalogue_of
+from romulus.answers import ANSWER_COLUMNS, SUGGESTIONS, Row, for_format
 
 PAGE = 1000
-SUGGESTIONS = 5
-ANSWER_COLUMNS = ("id", "title", "code", "label", "correctness", "decision", "model", "suggestions")
 DETAIL_COLUMNS = ("domain", "decided_by", "decided_at", "validated_codes", "text_changed", "source", *OFFER_FIELDS[1:])
 VALIDATION_COLUMNS = ("id", "source", *OFFER_FIELDS, "decision", "validated_codes", "decided_by", "decided_at", "fair")
 ADDED_COLUMNS = ("code", "label", "domain", "correctness", "decision", "decided_by")
 
-Row = dict[str, Any]
 M = TypeVar("M", bound=Model)
 
 
@@ -71,13 +69,6 @@ def export_problems(upload: Import) -> Export:
         for row in _in_pages(upload.rows.filter(~Q(reason="")), "number")
     )
     return Export(list(dict.fromkeys(["romulus_row", "romulus_rejected", "romulus_reason", *upload.columns])), rows)
-
-
-def for_format(rows: Iterable[Row], file_format: str) -> Iterable[Row]:
-    """In a spreadsheet, the suggestions share one cell."""
-    if file_format == "jsonl":
-        return rows
-    return (row | {"suggestions": " | ".join(f"{s['code']} {s['label']}" for s in row["suggestions"])} for row in rows)
 
 
 def _answer(offer: Offer, catalogue: Catalogue) -> Row:

@@ -5,14 +5,14 @@ from pathlib import PurePath
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
-from django.utils.http import content_disposition_header
 
-from offers.exports import Export, export_offers, export_own_file, export_problems, export_validations
+from offers.exports import export_offers, export_own_file, export_problems, export_validations
 from offers.filters import OfferFilter
 from offers.models import Import, Offer
+from romulus.answers import download
 from romulus.errors import UserError
 from romulus.roles import Role, role_required
-from romulus.tables import CONTENT_TYPES, table_chunks
+from romulus.tables import CONTENT_TYPES
 
 
 @role_required(Role.RECRUITER)
@@ -21,30 +21,24 @@ def offers(request: HttpRequest) -> StreamingHttpResponse:
         wanted = OfferFilter(request.GET, Offer.objects.all()).checked()
     except UserError as error:
         raise BadRequest(str(error)) from error
-    return download(export_offers(wanted, _format(request)), "offers", _format(request))
+    return download("offers", _format(request), *export_offers(wanted, _format(request)))
 
 
 @role_required(Role.ADMIN)
 def validations(request: HttpRequest) -> StreamingHttpResponse:
-    return download(export_validations(), "validations", _format(request))
+    return download("validations", _format(request), *export_validations())
 
 
 @role_required(Role.RECRUITER)
 def own_file(request: HttpRequest, pk: int) -> StreamingHttpResponse:
     upload = get_object_or_404(Import, pk=pk)
-    return download(export_own_file(upload), f"{PurePath(upload.name).stem}-rome", _format(request))
+    return download(f"{PurePath(upload.name).stem}-rome", _format(request), *export_own_file(upload))
 
 
 @role_required(Role.RECRUITER)
 def rejected_rows(request: HttpRequest, pk: int) -> StreamingHttpResponse:
     upload = get_object_or_404(Import, pk=pk)
-    return download(export_problems(upload), f"{PurePath(upload.name).stem}-rejected", _format(request))
-
-
-def download(export: Export, name: str, file_format: str) -> StreamingHttpResponse:
-    disposition = content_disposition_header(as_attachment=True, filename=f"{name}.{file_format}")
-    headers = {"Content-Type": CONTENT_TYPES[file_format], "Content-Disposition": disposition}
-    return StreamingHttpResponse(table_chunks(file_format, *export), headers=headers)
+    return download(f"{PurePath(upload.name).stem}-rejected", _format(request), *export_problems(upload))
 
 
 def _format(request: HttpRequest) -> str:

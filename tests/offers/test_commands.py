@@ -8,7 +8,7 @@ from offers.records import OfferText
 from tests.offers.files import BAKER, MASON, as_csv, row
 
 # The commands finish their work as transactions commit.
-pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("edition")]
+pytestmark = pytest.mark.django_db(transaction=True)
 CONTRACT = ["id", "title", "code", "label", "correctness", "decision", "model", "suggestions"]
 
 
@@ -19,7 +19,7 @@ def offers_file(tmp_path):
     return str(path)
 
 
-def test_import_then_export_keeps_the_order_of_the_file(offers_file, tmp_path, capsys):
+def test_import_then_export_keeps_the_order_of_the_file(edition, offers_file, tmp_path, capsys):
     call_command("import_offers", offers_file)
     said = capsys.readouterr()
     assert "3 rows, 2 created, 0 updated, 0 unchanged, 1 rejected" in said.out
@@ -31,7 +31,7 @@ def test_import_then_export_keeps_the_order_of_the_file(offers_file, tmp_path, c
         assert ([found["code"] for found in rows], list(rows[0])[:8]) == (codes, CONTRACT)
 
 
-def test_categorize_answers_every_row_and_stores_nothing(offers_file, capsys):
+def test_categorize_answers_every_row_and_stores_nothing(edition, offers_file, capsys):
     call_command("categorize", offers_file)
     mason, empty, baker = map(json.loads, capsys.readouterr().out.splitlines())
     assert (list(mason), mason["id"], mason["code"], len(mason["suggestions"])) == (CONTRACT, "02", "F1703", 5)
@@ -40,7 +40,14 @@ def test_categorize_answers_every_row_and_stores_nothing(offers_file, capsys):
     assert not (Offer.objects.exists() or Import.objects.exists())
 
 
-def test_a_mistake_is_one_clear_line(offers_file, tmp_path):
+def test_categorize_works_before_any_setup_and_says_so(offers_file, capsys):
+    call_command("categorize", offers_file)
+    said = capsys.readouterr()
+    assert json.loads(said.out.splitlines()[0])["code"] == "F1703"
+    assert "model-written starter" in said.err
+
+
+def test_a_mistake_is_one_clear_line(edition, offers_file, tmp_path):
     for arguments, cause in [
         (["import_offers", str(tmp_path / "missing.csv")], "No such file"),
         (["import_offers", offers_file, "--map", "title=poste"], "no column “poste”"),

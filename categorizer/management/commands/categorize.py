@@ -1,6 +1,5 @@
 """romulus categorize FILE"""
 
-import sys
 from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -9,13 +8,14 @@ from typing import Any
 
 from categorizer.router import Router
 from categorizer.stateless import categorize
-from offers.exports import ANSWER_COLUMNS, for_format
+from categorizer.versions import find_active_version
 from offers.importing.uploads import read_offers
 from offers.options import add_file_arguments
 from offers.reading import OfferFile, OfferRecord, Rejection, parse_map_options
 from offers.records import OfferText
+from romulus.answers import write_answers
 from romulus.commands import RomulusCommand
-from romulus.tables import format_of, open_file, save_table, table_chunks
+from romulus.tables import open_file
 
 BATCH = 1000
 LISTED_ROWS = 20
@@ -29,8 +29,6 @@ class Command(RomulusCommand):
         parser.add_argument("--output", metavar="OUT", help=".jsonl, .csv or .xlsx (default: JSON Lines on stdout)")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        output = options["output"]
-        file_format = format_of(output) if output else "jsonl"
         self.counts: Counter[str] = Counter()
         with open_file(options["file"]) as file, self.progress("Categorizing") as show:
             size = file.seek(0, 2)
@@ -38,17 +36,19 @@ class Command(RomulusCommand):
             offer_file.check_recognised()
             for note in offer_file.table.notes:
                 self.say(note)
-            rows = for_format(self._rows(offer_file, Router.current(), lambda: show(file.tell() / size)), file_format)
-            if output:
-                save_table(output, ANSWER_COLUMNS, rows)
-            else:
-                # As bytes, so that the output is UTF-8 whatever the locale.
-                sys.stdout.buffer.writelines(table_chunks(file_format, ANSWER_COLUMNS, rows))
-                sys.stdout.flush()
-        counts = self.counts
-        self.say(f"{counts['auto']} auto, {counts['review']} review, of which {counts['unread']} unreadable.")
+            write_answers(options["output"], self._rows(offer_file, lambda: show(file.tell() / size)))
+        self.say(f"{self.counts['auto']} offers categorized, {self.counts['review']} left for review.")
+        if self.counts["unread"]:
+            self.say(f"Rows that could not be read, and have no category: {self.counts['unread']}.")
 
-    def _rows(self, offer_file: OfferFile, router: Router, advance: Callable[[], None]) -> Iterator[dict[str, Any]]:
+    def _router(self) -> Router:
+        if find_active_version():
+            return Router.current()
+        self.say("No ontology is loaded, so the model-written starter is used. For the official ROME: romulus setup")
+        return Router.starter()
+
+    def _rows(self, offer_file: OfferFile, advance: Callable[[], None]) -> Iterator[dict[str, Any]]:
+        router = self._router()
         offers = map(self._offer, offer_file)
         while batch := list(islice(offers, BATCH)):
             rows = categorize(batch, router)
