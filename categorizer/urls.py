@@ -1,6 +1,8 @@
 """Routes of the categorizer pages."""
 
-from django.urls import URLPattern
+from django.urls import path
+
+from categorizer import views
 
 app_name = "categorizer"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("try/", views.try_it, name="try")]

@@ -38,6 +38,8 @@ class Edition(models.Model):
     @property
     def credit(self) -> str:
         """The notice that the Licence Ouverte asks for."""
+        if self.is_starter:
+            return str(self)
         dated = self.published or gettext("loaded on %(date)s") % {"date": self.loaded_at.date().isoformat()}
         return f"{self} ({dated}), France Travail, Licence Ouverte"
 

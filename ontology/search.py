@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontology.catalogue import Catalogue
-from ontology.models import Category
+from ontology.outline import job_titles
 from ranking.job_titles import title_words
 from ranking.words import neutral, words
 
@@ -53,8 +53,8 @@ class SearchIndex:
     def __init__(self, categories: Sequence[tuple[str, str, Sequence[str]]]) -> None:
         self._entries: list[tuple[str, str]] = []
         postings, openings, lengths = defaultdict(list), defaultdict(list), []
-        for code, label, job_titles in categories:
-            for title in ("", *job_titles):
+        for code, label, titles in categories:
+            for title in ("", *titles):
                 plain, meant = words(title or label), title_words(title or label)
                 for word in {*plain, *map(neutral, plain), *meant}:
                     postings[word].append(len(self._entries))
@@ -111,5 +111,5 @@ class SearchIndex:
 
 @lru_cache(maxsize=2)
 def _index_of(catalogue: Catalogue) -> SearchIndex:
-    rows = Category.objects.filter(edition=catalogue.edition_id).values_list("code", "label", "job_titles")
-    return SearchIndex([(code, label, [title for title, _ in titles]) for code, label, titles in rows])
+    titles = job_titles(catalogue)
+    return SearchIndex([(code, label, [t.label for t in titles[code]]) for code, label in catalogue.labels.items()])

@@ -1,7 +1,7 @@
 """Who is calling, whether their role allows it, and how often they may."""
 
-import time
 from collections.abc import Collection, Mapping
+from time import time
 from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
@@ -65,9 +65,9 @@ class HourlyThrottle(BaseThrottle):
     def allow_request(self, request: Request, view: "APIView") -> bool:
         if not settings.API_REQUESTS_PER_HOUR:
             return True
-        key = f"api-requests:{request.user.pk}:{time.time() // HOUR}"
+        key = f"api-requests:{request.user.pk}:{time() // HOUR}"
         cache.add(key, 0, HOUR)
         return cache.incr(key) <= settings.API_REQUESTS_PER_HOUR
 
     def wait(self) -> float:
-        return HOUR - time.time() % HOUR
+        return HOUR - time() % HOUR

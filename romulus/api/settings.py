@@ -11,13 +11,12 @@ REST_FRAMEWORK: dict[str, Any] = {
     "DEFAULT_THROTTLE_CLASSES": ["romulus.api.access.HourlyThrottle"],
     "DEFAULT_PARSER_CLASSES": ["romulus.api.parsers.BoundedJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "romulus.api.parsers.IgnoreAccept",
     "DEFAULT_PAGINATION_CLASS": "romulus.api.paging.NewestFirst",
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
     "DEFAULT_SCHEMA_CLASS": "romulus.api.schema.RomulusSchema",
     "DEFAULT_METADATA_CLASS": None,
     "EXCEPTION_HANDLER": "romulus.api.errors.handle_error",
-    "URL_FORMAT_OVERRIDE": None,  # `format` is a parameter of exports
-    "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
 SPECTACULAR_SETTINGS: dict[str, Any] = {
     "TITLE": "Romulus",

@@ -1,0 +1,116 @@
+"""Offers as the API takes and shows them."""
+
+from typing import Any
+
+from django.utils.translation import gettext
+from rest_framework import serializers
+
+from offers.api.texts import MAX_BATCH, OfferTextSerializer
+from offers.importing.storing import Change
+from offers.models import Offer
+from offers.reading.offer_file import ID_CHARACTERS
+from ontology.catalogue import Catalogue, catalogue_of
+from romulus.answers import SUGGESTIONS
+
+# What would tell an audit from any other offer in the queue.
+HIDDEN_FROM_ANNOTATORS = {
+    "status": Offer.Status.REVIEW.value,
+    "correctness": None,
+    "threshold": None,
+    "model": None,
+    "suggestions": [],
+    "recalled": False,
+}
+
+
+class NewOfferSerializer(OfferTextSerializer):
+    external_id = serializers.CharField(
+        max_length=ID_CHARACTERS, allow_blank=True, default="", help_text="Your id; by default, a hash of the text."
+    )
+    source = serializers.CharField(  # type: ignore[assignment]
+        max_length=100, allow_blank=True, default="", help_text="External ids are unique within a source."
+    )
+
+    def to_internal_value(self, data: Any) -> Any:
+        # Ignoring it would store the offer again each time its text changed.
+        if isinstance(data, dict) and "id" in data and "external_id" not in data:
+            raise serializers.ValidationError({"id": [gettext("Send your own id as external_id.")]})
+        return super().to_internal_value(data)
+
+
+class OneNewOfferSerializer(NewOfferSerializer):
+    urgent = serializers.BooleanField(default=False, help_text="Reviewed before the others.")
+
+
+class NewOffersSerializer(serializers.Serializer):
+    offers = serializers.ListField(child=NewOfferSerializer(), min_length=1, max_length=MAX_BATCH)
+    urgent = serializers.BooleanField(default=False, help_text="Reviewed before the others.")
+
+
+class SuggestionSerializer(serializers.Serializer):
+    code = serializers.CharField()
+    label = serializers.CharField()  # type: ignore[assignment]
+    score = serializers.FloatField(help_text="Orders the suggestions; it is not a probability.")
+
+
+class OfferSerializer(serializers.Serializer):
+    """Describes what `show_offer` returns."""
+
+    id = serializers.IntegerField()
+    external_id = serializers.CharField()
+    source = serializers.CharField()  # type: ignore[assignment]
+    origin = serializers.IntegerField(allow_null=True, help_text="The import that created it.")
+    title = serializers.CharField()
+    status = serializers.ChoiceField(
+        Offer.Status.values, help_text="Rely on `code` when this is `auto` or `validated`."
+    )
+    code = serializers.CharField(allow_null=True, help_text="A person's primary category, or the first suggestion.")
+    label = serializers.CharField(allow_null=True)  # type: ignore[assignment]
+    correctness = serializers.FloatField(allow_null=True, help_text="Ĉ: the chance that the first suggestion is right.")
+    threshold = serializers.FloatField(allow_null=True, help_text="The one that Ĉ passed, if it did.")
+    model = serializers.IntegerField(allow_null=True)
+    suggestions = SuggestionSerializer(many=True)
+    validated_codes = serializers.ListField(child=serializers.CharField())
+    decision_id = serializers.IntegerField(allow_null=True)
+    decided_by = serializers.CharField(allow_null=True)
+    decided_at = serializers.DateTimeField(allow_null=True)
+    recalled = serializers.BooleanField(help_text="An admin withdrew its automatic assignment.")
+    text_changed = serializers.BooleanField(help_text="Since a person decided it.")
+    urgent = serializers.BooleanField()
+    error = serializers.CharField()
+    created_at = serializers.DateTimeField()
+    changed_at = serializers.DateTimeField()
+
+
+class OfferWithTextSerializer(OfferSerializer):
+    description = serializers.CharField()
+    profile = serializers.CharField()
+    company_description = serializers.CharField()
+
+
+class StoredOfferSerializer(OfferSerializer):
+    change = serializers.ChoiceField([change.value for change in Change])
+
+
+class StoredOffersSerializer(serializers.Serializer):
+    results = StoredOfferSerializer(many=True)
+
+
+def show_offer(offer: Offer, catalogue: Catalogue, *, blind: bool = False) -> dict[str, Any]:
+    decision = offer.decision
+    copied = ("id", "external_id", "source", "title", "status", "correctness", "threshold", "recalled", "text_changed")
+    shown = {name: getattr(offer, name) for name in (*copied, "urgent", "error", "created_at", "changed_at")} | {
+        "origin": offer.origin_id,
+        "code": offer.code or None,
+        "label": offer.label or None,
+        "model": offer.model_version,
+        "suggestions": [
+            {"code": code, "label": catalogue.labels.get(code, ""), "score": score}
+            for code, score in offer.suggestions[:SUGGESTIONS]
+        ],
+        "validated_codes": catalogue.carry_all(decision.codes, catalogue_of(decision.edition_id)) if decision else [],
+        "decision_id": offer.decision_id,
+        "decided_by": decision and decision.decided_by,
+        "decided_at": decision and decision.created_at,
+    }
+    return shown | HIDDEN_FROM_ANNOTATORS if blind and offer.queued else shown

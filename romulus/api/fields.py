@@ -1,0 +1,20 @@
+"""Serializer fields that several apps need."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+LARGEST_ID = 2**63 - 1
+
+
+class IdField(serializers.IntegerField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=1, max_value=LARGEST_ID, **options)
+
+
+class RawTextField(serializers.CharField):
+    """Takes text as it was scraped, NUL characters included, for a caller that cleans it."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{"allow_blank": True, "allow_null": True, "required": False} | options)
+        self.validators = [check for check in self.validators if hasattr(check, "limit_value")]
