@@ -10,12 +10,12 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from offers.decisions import Conflict, known_codes, lock_group, record_decision
+from offers.decisions import known_codes, lock_group, record_decision
 from offers.models import Decision, Offer
 from ontology.catalogue import active_catalogue
 from review import leases
 from review.models import Flag, ReviewSettings, SecondReview
-from romulus.errors import UserError
+from romulus.errors import Conflict, UserError
 from romulus.roles import Role, has_role
 
 Kind, State = Decision.Kind, SecondReview.State

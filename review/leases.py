@@ -35,6 +35,10 @@ def release(user: User, group: int) -> None:
     Lease.objects.filter(user=user, group=group).delete()
 
 
+def release_all(user: User) -> None:
+    Lease.objects.filter(user=user).delete()
+
+
 def resume(user: User, selection: str, holding: Collection[int] = ()) -> list[Lease]:
     """Return the leases that this person may pick up again, and drop those that they have moved on from."""
     others = Q(user=user) & ~Q(offer__in=holding)

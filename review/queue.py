@@ -1,7 +1,7 @@
 """Hands each person their next offers."""
 
 import random
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from itertools import chain
 
 from django.contrib.auth.models import User
@@ -25,20 +25,21 @@ def claim(user: User, selection: Selection, count: int = 1, holding: Collection[
     return claimed
 
 
-def claim_from(pile: OfferQuerySet, user: User, selection: str) -> Lease | None:
+def claim_from(pile: OfferQuerySet, user: User, selection: str) -> Iterator[Lease]:
+    """Lease the offers of a pile in turn, each only when the caller asks for it."""
     while candidates := list(piles.unleased(pile).only("group")[: piles.WINDOW]):
         for candidate in candidates:
             if lease := leases.take(user, candidate, selection):
                 # Between the read and the lease, a colleague may have decided it and let it go.
                 if offer := pile.with_text().filter(pk=candidate.pk).first():
                     lease.offer = offer
-                    return lease
-                leases.release(user, candidate.group)
-    return None
+                    yield lease
+                else:
+                    leases.release(user, candidate.group)
 
 
 def _claim_one(user: User, selection: Selection) -> Lease | None:
-    return next(filter(None, (claim_from(pile, user, str(selection)) for pile in _piles(user, selection))), None)
+    return next((lease for pile in _piles(user, selection) for lease in claim_from(pile, user, str(selection))), None)
 
 
 def _piles(user: User, selection: Selection) -> Piles:

@@ -1,6 +1,27 @@
 """Routes of the review pages."""
 
-from django.urls import URLPattern
+from django.urls import path
+
+from review.views import actions, bulk, quality, screen
 
 app_name = "review"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("review/", screen.screen, name="screen"),
+    path("review/offers/<int:pk>/", screen.offer, name="offer"),
+    path("review/more/", screen.more, name="more"),
+    path("review/claim/", screen.claim, name="claim"),
+    path("review/renew/", screen.renew, name="renew"),
+    path("review/unskip/", screen.unskip, name="unskip"),
+    path("review/decide/", actions.decide, name="decide"),
+    path("review/skip/", actions.skip, name="skip"),
+    path("review/flag/", actions.flag, name="flag"),
+    path("review/undo/", actions.undo, name="undo"),
+    path("review/bulk/", bulk.page, name="bulk"),
+    path("review/bulk/batch/", bulk.batch, name="batch"),
+    path("review/bulk/confirm/", bulk.confirm, name="confirm"),
+    path("review/history/", quality.history, name="history"),
+    path("review/disputes/", quality.disputes, name="disputes"),
+    path("review/flags/<int:pk>/dismiss/", quality.dismiss_flag, name="dismiss_flag"),
+    path("review/suspects/", quality.suspects, name="suspects"),
+    path("review/team/", quality.team, name="team"),
+]
