@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from offers.importing.storing import Change, Incoming, store_offers
 from offers.importing.verdicts import Verdict, enter_verdicts, is_own_export, read_verdict
 from offers.models import Import, ImportRow, Offer
+from offers.models.bulk import insert_all
 from offers.reading import OfferRecord, Rejection
 from offers.reading.cells import plain_id
 from ontology.catalogue import Catalogue
@@ -62,7 +63,7 @@ class Batch:
         counts = Counter(rejected=len(self.rows) - len(entries), validations=self._validate(entries))
         counts.update(entry.change.value for entry in entries)
         counts["warnings"] = sum(bool(entry.row.reason) for entry in entries)
-        ImportRow.objects.bulk_create(self.rows)
+        insert_all(self.rows)
         for name in COUNTS:
             setattr(upload, name, getattr(upload, name) + counts[name])
         unknown = {code for entry in entries for code in entry.verdict.unknown}

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from django.db.models import Max, Q
 
 from offers.models import Decision, GroupFingerprint, Offer
+from offers.models.bulk import insert_all
 from offers.reposts import Fingerprint, RepostIndex
 
 KEY_FIELDS = ("key_0", "key_1", "key_2")
@@ -25,7 +26,7 @@ def assign_groups(offers: Sequence[tuple[Offer, Fingerprint | None]]) -> None:
             offer.group = _number(offer.text_hash)
             index.add(offer.group, fingerprint)
             founded.append(GroupFingerprint(offer.group, *fingerprint.keys, fingerprint.signature))
-    GroupFingerprint.objects.bulk_create(founded, ignore_conflicts=True)
+    insert_all(founded, or_update=[])
 
 
 def group_decisions(groups: Collection[int]) -> dict[int, Decision]:

@@ -9,6 +9,7 @@ from django.db.models import prefetch_related_objects
 
 from offers.importing.groups import assign_groups, group_decisions
 from offers.models import Import, Offer, OfferBody, TitleWords
+from offers.models.bulk import insert_all
 from offers.records import OfferText
 from offers.reposts import Fingerprint, fingerprint
 from offers.search import searchable
@@ -111,8 +112,8 @@ def _place(changed: list[tuple[Offer, Incoming]]) -> None:
 def _write(changed: list[tuple[Offer, Incoming]]) -> None:
     updated = [offer for offer, _ in changed if offer.pk]
     Offer.objects.save_all(updated, [*REWRITTEN_FIELDS, *OPINION_FIELDS, *SETTLED_FIELDS])
-    Offer.objects.bulk_create([offer for offer, _ in changed if not offer.pk])
+    insert_all(offer for offer, _ in changed if not offer.pk)
     OfferBody.objects.filter(offer__in=updated).delete()
     TitleWords.objects.filter(offer__in=updated).delete()
-    OfferBody.objects.bulk_create(OfferBody(offer.pk, *entry.text[1:]) for offer, entry in changed)
-    TitleWords.objects.bulk_create(TitleWords(offer.pk, entry.words) for offer, entry in changed)
+    insert_all(OfferBody(offer.pk, *entry.text[1:]) for offer, entry in changed)
+    insert_all(TitleWords(offer.pk, entry.words) for offer, entry in changed)

@@ -7,6 +7,7 @@ from django.db.models import F, Func, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from offers.models.bulk import insert_all
 from offers.records import OfferText
 
 # Written out, because an index on an expression only serves queries that repeat it without parameters.
@@ -31,8 +32,7 @@ class OfferQuerySet(models.QuerySet["Offer"]):
         now = timezone.now()
         for offer in offers:
             offer.changed_at, offer.feed_batch = now, None
-        written = [*fields, "changed_at", "feed_batch"]
-        self.bulk_create(offers, update_conflicts=True, unique_fields=["id"], update_fields=written)
+        insert_all(offers, or_update=[*fields, "changed_at", "feed_batch"])
 
 
 class Offer(models.Model):
