@@ -6,10 +6,12 @@ from typing import Any
 from django.dispatch import receiver
 
 from categorizer.scheduling import score_later
+from offers.records import OfferText
 from offers.signals import offers_need_scoring
 from ontology.editions import edition_activated
 from ontology.models import Edition
 from romulus.background.upkeep import upkeep_due
+from romulus.background.warm_up import warming_up
 
 
 @receiver(offers_need_scoring)
@@ -22,6 +24,14 @@ def follow_edition(edition: Edition, **kwargs: Any) -> None:
     from categorizer.training import adopt_edition
 
     adopt_edition(edition)
+
+
+@receiver(warming_up)
+def load_active_model(**kwargs: Any) -> None:
+    from categorizer.versions import find_active_version, model_of
+
+    if version := find_active_version():
+        model_of(version.pk).predict([OfferText("Boulanger")])
 
 
 @receiver(upkeep_due)

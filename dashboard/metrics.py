@@ -1,31 +1,30 @@
-"""The product's figures, for Prometheus."""
+"""The headline figures, for Prometheus."""
 
 from collections.abc import Iterator
 
-from django.core.cache import cache
-from django.db.models import Count
 from prometheus_client import Metric
 from prometheus_client.core import GaugeMetricFamily
 
-from correctness.models import System
-from correctness.policy import policy_of
-from offers.models import Offer
-
-RECOUNT_SECONDS = 30  # counting reads an index of every offer
+from categorizer.versions import find_active_version
+from dashboard.statistics import headline
 
 
 def offer_metrics() -> Iterator[Metric]:
-    counts = cache.get_or_set("metrics:offers", _count_by_status, RECOUNT_SECONDS) or {}
+    if not find_active_version():
+        return
+    now = headline()
     offers = GaugeMetricFamily("romulus_offers", "Offers stored.", labels=["status"])
-    for status in Offer.Status.values:
-        offers.add_metric([status], counts.get(status, 0))
+    for status, count in now.offers.items():
+        offers.add_metric([status], count)
     yield offers
-    policy = policy_of(System.OFFERS)
-    if policy.model_version is not None:
-        yield GaugeMetricFamily("romulus_model_version", "The active model version.", policy.model_version)
-    if policy.threshold is not None:
-        yield GaugeMetricFamily("romulus_threshold", "Offers are assigned above this correctness.", policy.threshold)
-
-
-def _count_by_status() -> dict[str, int]:
-    return dict(Offer.objects.order_by().values_list("status").annotate(count=Count("*")))
+    for name, meaning, value in (
+        ("review_queue", "Offers waiting for a person.", now.queue_size),
+        ("validations", "Validated offers.", now.validations),
+        ("model_version", "The active model version.", now.model_version),
+        ("threshold", "Offers are assigned above this correctness.", now.threshold),
+        ("threshold_certified", "1 if the threshold is certified.", now.certified),
+        ("audited_precision", "Share of recent audited assignments that were right.", now.audited_precision),
+        ("under_target", "1 if audits show precision to be under the target.", now.under_target),
+    ):
+        if value is not None:
+            yield GaugeMetricFamily(f"romulus_{name}", meaning, float(value))

@@ -11,6 +11,7 @@ from django.db import Error
 from django.utils import timezone
 
 from romulus.background.threads import limit_numeric_threads
+from romulus.background.warm_up import warm_up
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "romulus.settings")
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # they would import every view into every worker
@@ -79,6 +80,8 @@ def announce_worker(**kwargs: Any) -> None:
     _while_worker_lives.callback(Worker.objects.filter(name=name).delete)
     _while_worker_lives.enter_context(heartbeat(beat))
     beat()
+    if "quick" in queues:
+        warm_up()
 
 
 @signals.worker_shutdown.connect

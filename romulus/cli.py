@@ -10,27 +10,31 @@ Romulus files job offers under the ROME, and knows when to ask a person.
 usage: romulus COMMAND [options]        `romulus COMMAND --help` explains one
 
 Get started
-  demo           Load sample offers into a folder of their own, and serve them
-  setup          Prepare the database and load the ROME
-  serve          Serve the pages and the API
+  demo            Load sample offers into a folder of their own, and serve them
+  setup           Prepare the database and load the ROME
+  serve           Serve the pages and the API
 
 Offers
-  categorize     Categorize the offers of a file, storing nothing
-  import_offers  Store the offers of a file, then assign or queue each
-  export         Write every stored offer and its category to a file
+  categorize      Categorize the offers of a file, storing nothing
+  import_offers   Store the offers of a file, then assign or queue each
+  export          Write every stored offer and its category to a file
 
 Model
-  train          Learn a new model version from the validated offers
-  evaluate       Measure the ranker and its correctness by cross-validation
+  train           Learn a new model version from the validated offers
+  evaluate        Measure the ranker and its correctness by cross-validation
 
 Taxonomies
-  match          Match one taxonomy onto another
+  match           Match one taxonomy onto another
   import_mapping Add matches that people have made to the case base
 
+People
+  add_person      Create an account
+  reset_password  Set someone's password
+
 Operations
-  status         Check the database, the broker and the workers
-  backup         Write the whole database to one file
-  restore        Load a backup into SQLite or PostgreSQL
+  status          Check the database, the broker and the workers
+  backup          Write the whole database to one file
+  restore         Load a backup into SQLite or PostgreSQL
 
 Data lives in ROMULUS_HOME, or in DATABASE_URL when that is set.
 Django's own commands work too: `romulus help --commands` lists them all."""

@@ -18,6 +18,7 @@ ROMULUS_HOST = env.str("ROMULUS_HOST", "127.0.0.1")
 ROMULUS_PORT = number("ROMULUS_PORT", 8000)
 LOCAL_HOSTS = ["localhost", "127.0.0.1", "[::1]"]  # always allowed, for health checks
 ALLOWED_HOSTS = [*LOCAL_HOSTS, *env.list("ALLOWED_HOSTS", default=[])]
+PUBLIC_URL = env.str("PUBLIC_URL", "")
 if public_url := url("PUBLIC_URL", ("http", "https"), "https://romulus.example.org"):
     ALLOWED_HOSTS.append(public_url.hostname or "")
     CSRF_TRUSTED_ORIGINS = [f"{public_url.scheme}://{public_url.netloc}"]

@@ -19,6 +19,11 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 
+def pytest_itemcollected(item):
+    if item.get_closest_marker("django_db") or {"db", "transactional_db", "live_server"} & set(item.fixturenames):
+        item.add_marker("database")
+
+
 def pytest_sessionfinish(session):
     """CI installs everything, so there a skip hides something."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")

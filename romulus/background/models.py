@@ -1,5 +1,6 @@
 """Runs of background work, and the workers that are alive to do them."""
 
+from collections import Counter
 from datetime import timedelta
 
 from django.conf import settings
@@ -78,8 +79,11 @@ class WorkerQuerySet(models.QuerySet["Worker"]):
     def alive(self) -> "WorkerQuerySet":
         return self.filter(seen_at__gte=timezone.now() - silence_limit())
 
+    def count_by_queue(self) -> Counter[str]:
+        return Counter(queue for queues in self.alive().values_list("queues", flat=True) for queue in queues)
+
     def serve(self, queue: str) -> bool:
-        return any(queue in queues for queues in self.alive().values_list("queues", flat=True))
+        return queue in self.count_by_queue()
 
 
 class Worker(models.Model):

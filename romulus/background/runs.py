@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from romulus.background.heartbeat import heartbeat
-from romulus.background.models import Queue, Run, Superseded, silence_limit
+from romulus.background.models import Queue, Run, Superseded, Worker, silence_limit
 from romulus.errors import UserError
 
 logger = logging.getLogger(__name__)
@@ -74,9 +74,12 @@ def execute(run_id: int) -> None:
 def resend_unfinished() -> None:
     """Make up for lost messages and dead workers; a message too many costs one UPDATE that matches nothing."""
     overdue = Run.objects.claimable().filter(touched_at__lt=timezone.now() - silence_limit())
-    for queue in Queue:
-        ids = list(overdue.filter(queue=queue).order_by("pk").values_list("pk", flat=True)[:RESENT_PER_QUEUE])
-        overdue.filter(pk__in=ids).update(state=Run.State.QUEUED, touched_at=timezone.now())
+    for queue in filter(Worker.objects.serve, Queue):  # in a queue that nobody reads, copies would only pile up
+        with transaction.atomic():
+            # A locked run is in a live transaction, and waiting for that would hold up the quick queue.
+            free = overdue.filter(queue=queue).select_for_update(skip_locked=True, no_key=True).order_by("pk")
+            ids = list(free.values_list("pk", flat=True)[:RESENT_PER_QUEUE])
+            Run.objects.filter(pk__in=ids).update(state=Run.State.QUEUED, touched_at=timezone.now())
         for run_id in ids:
             _send(run_id, queue)
 

@@ -41,10 +41,10 @@ def background_metrics() -> Iterator[Metric]:
     workers = GaugeMetricFamily("romulus_workers", "Workers alive.", labels=["queue"])
     runs = GaugeMetricFamily("romulus_runs", "Runs of background work, but for done ones.", labels=["queue", "state"])
     wait = GaugeMetricFamily("romulus_oldest_wait_seconds", "Age of the oldest run not started.", labels=["queue"])
-    served = [queue for queues in Worker.objects.alive().values_list("queues", flat=True) for queue in queues]
+    served = Worker.objects.count_by_queue()
     now = timezone.now()
     for queue in Queue:
-        workers.add_metric([queue], served.count(queue))
+        workers.add_metric([queue], served[queue])
         for state in (Run.State.QUEUED, Run.State.RUNNING, Run.State.FAILED):
             found = Run.objects.filter(state=state, queue=queue).aggregate(count=Count("pk"), since=Min("created_at"))
             runs.add_metric([queue, state], found["count"])

@@ -2,6 +2,8 @@
 
 import os
 
+from romulus.background.warm_up import warm_up
+
 wsgi_app = "romulus.wsgi"
 preload_app = True
 workers = int(os.environ.get("WEB_CONCURRENCY", 2))
@@ -13,3 +15,7 @@ graceful_timeout = 4
 loglevel = "warning"
 forwarded_allow_ips = ""  # Django decides which proxy to believe
 control_socket_disable = True
+
+
+def on_starting(server: object) -> None:
+    warm_up()  # before the fork, so that the processes share what it loads

@@ -4,8 +4,8 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
-from django.contrib.auth.models import User
 
+from romulus.accounts.first_admin import invitation
 from romulus.commands import RomulusCommand
 from romulus.serving.server import address_of, listen, serve
 
@@ -19,12 +19,12 @@ class Command(RomulusCommand):
 
     def handle(self, *, host: str, port: int, **options: Any) -> None:
         listener = listen(host, port)
-        if not User.objects.exists():
-            self.say("Nobody can sign in yet: run `romulus createsuperuser`.")
         if host not in settings.LOCAL_HOSTS and settings.ALLOWED_HOSTS == settings.LOCAL_HOSTS:
             self.say("To answer other machines, set PUBLIC_URL to the address that they use.")
         serve(listener, on_ready=lambda: self.announce(address_of(listener)))
 
     def announce(self, address: str) -> None:
         self.stdout.write(f"Romulus is at {address} (Ctrl-C stops it).")
+        if line := invitation(settings.PUBLIC_URL or address):
+            self.stdout.write(line)
         self.stdout.flush()

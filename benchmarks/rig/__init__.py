@@ -1,0 +1,1 @@
+"""Real Romulus processes and servers on loopback, for the scale benchmark and the fault tests."""

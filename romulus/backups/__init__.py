@@ -1,0 +1,1 @@
+"""Backups: the whole database as one zip that SQLite and PostgreSQL can both load."""

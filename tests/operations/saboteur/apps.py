@@ -1,0 +1,44 @@
+"""Puts the gates, and the offer that makes scoring raise, into each worker."""
+
+from celery.signals import task_prerun
+from django.apps import AppConfig
+from django.db import connection
+
+from tests.operations.saboteur.gates import STATEMENTS, pass_gate
+
+RAISING_TITLE = "This offer makes scoring raise"
+
+
+class SaboteurConfig(AppConfig):
+    name = "tests.operations.saboteur"
+
+    def ready(self):
+        task_prerun.connect(install)
+
+
+def install(**kwargs):
+    from categorizer import engine
+
+    task_prerun.disconnect(install)
+    connection.execute_wrappers.append(gated_statement)
+    predict, train = engine.Model.predict, engine.train
+
+    def gated_predict(self, texts, *args, **kwargs):
+        if any(text.title == RAISING_TITLE for text in texts):
+            raise ZeroDivisionError
+        predictions = predict(self, texts, *args, **kwargs)
+        pass_gate("predicted")
+        return predictions
+
+    def gated_train(*args, **kwargs):
+        pass_gate("training")
+        return train(*args, **kwargs)
+
+    engine.Model.predict, engine.train = gated_predict, gated_train
+
+
+def gated_statement(execute, sql, *details):
+    for name, start in STATEMENTS.items():
+        if sql.startswith(start):
+            pass_gate(name)
+    return execute(sql, *details)
