@@ -31,7 +31,8 @@ def context(pair: Pair, first: np.ndarray, decisions: Decisions) -> Features:
     decided = decided_matches(decisions, pair.shape)
     chosen = decided.toarray()
     beliefs = probabilities(first, 0)
-    yield "own_family", _log(_by_family(beliefs, target))
+    # The less a leaf's own label says, the more the leaves around it must count.
+    doubt = 1 - beliefs.max(axis=1, keepdims=True)
     yield "own_neighbours", _log(beliefs @ target.neighbours.T)
     beliefs[list(decisions)] = chosen[list(decisions)]
 
@@ -40,15 +41,16 @@ def context(pair: Pair, first: np.ndarray, decisions: Decisions) -> Features:
     in_family = _by_family(siblings, target)
     yield "siblings_family", in_family
     yield "siblings_family_log", _log(in_family)
+    yield "siblings_family_in_doubt", _log(in_family) * doubt
     others = source.neighbours - diags_array(source.neighbours.diagonal())
     neighbours = others @ beliefs / (others.sum(axis=1)[:, None] + 0.1)
     yield "neighbours", np.sqrt(neighbours)
+    yield "neighbours_in_doubt", np.sqrt(neighbours) * doubt
     yield "neighbours_nearby", _log(neighbours @ target.neighbours.T)
 
     # Between taxonomies of like size, a target that another leaf has taken is seldom the answer.
     taken = (beliefs.sum(axis=0) - beliefs).clip(0)
     yield "taken", _log(taken, 0.2)
-    yield "taken_once", taken.clip(max=1)
     yield "taken_when_plenty", taken.clip(max=1) * min(pair.shape[1] / pair.shape[0], 1.5)
     yield "family_size", np.log(np.bincount(target.family_of))[target.family_of]
 
@@ -59,9 +61,8 @@ def context(pair: Pair, first: np.ndarray, decisions: Decisions) -> Features:
         yield "decided_siblings_family", _by_family(siblings, target)
         analogy = np.zeros(pair.shape, dtype=np.float32)
         raise_to_max_product(analogy, others.sqrt(), decided)
-        yield "decided_analogy", analogy
+        yield "decided_analogy_in_doubt", analogy**2 * doubt
         yield "decided_analogy_nearby", np.sqrt(analogy @ target.neighbours.T)
-        yield "decided_target", (chosen.sum(axis=0) - chosen).clip(max=1)
 
 
 def _among_siblings(values: np.ndarray, counted: np.ndarray, source: Side) -> np.ndarray:
