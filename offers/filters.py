@@ -46,9 +46,12 @@ class OfferFilter(filters.FilterSet):
     origin = IdFilter(label=_("Import"))
     source = filters.CharFilter(label=_("Source"), max_length=100)
     model_version = IdFilter(label=_("Model version"))
-    min_correctness = ShareFilter("correctness__gte", label=_("Ĉ from"))
+    min_correctness = ShareFilter("correctness__gte", label=_("Ĉ from (0 to 1)"))
     max_correctness = ShareFilter("correctness__lte", label=_("Ĉ up to"))
-    text_changed = filters.BooleanFilter(label=_("Text changed since the decision"))
+    text_changed = filters.BooleanFilter(
+        label=_("Text changed since the decision"),
+        widget=forms.Select(choices=[("", _("Any")), ("true", _("Yes")), ("false", _("No"))]),
+    )
 
     @property
     def blind(self) -> bool:

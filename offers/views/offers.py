@@ -41,7 +41,7 @@ def offer_list(request: SignedInRequest) -> HttpResponse:
     context = {
         "form": wanted.form,
         "rarer": [wanted.form[name] for name in RARER_FILTERS],
-        "rarer_used": any(request.GET.get(name) not in (None, "", "unknown") for name in RARER_FILTERS),
+        "rarer_used": any(request.GET.get(name) for name in RARER_FILTERS),
         "domains": sorted(catalogue.domains.items()),
         "imports": dict([*imports[:LISTED_IMPORTS], *(imports.filter(pk=origin) if origin else ())]),
         "origin": origin,
