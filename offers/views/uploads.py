@@ -4,6 +4,7 @@ from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 
 from offers.deletion import may_delete
 from offers.forms import ColumnsForm, UploadForm
@@ -41,7 +42,7 @@ def choose_columns(request: SignedInRequest, pk: int) -> HttpResponse:
         raise PermissionDenied
     with stored_file(upload, preview=True) as file:
         try:
-            offer_file, _ = read_offers(file)
+            offer_file, _remembered = read_offers(file)
         except UserError as error:  # the upload was cut short
             return render(request, "offers/import_delete.html", {"upload": upload, "problem": error})
     form = ColumnsForm(offer_file, request.POST or None, admin=has_role(request.user, Role.ADMIN))
@@ -49,7 +50,9 @@ def choose_columns(request: SignedInRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         try:
             offer_file.choose(form.chosen())
-            if offer_file.is_recognised and "HX-Request" not in request.headers:
+            if form.cleaned_data.get("validated") and not offer_file.mapping["codes"]:
+                problem = _("Which column holds the ROME codes? Choose one, or do not learn from this file.")
+            elif offer_file.is_recognised and "HX-Request" not in request.headers:
                 _start(upload, offer_file, form, request)
                 return redirect("offers:import", pk)
         except UserError as error:
