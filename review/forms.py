@@ -17,7 +17,7 @@ INDENT = "\N{EM SPACE}"
 
 class SelectionForm(forms.Form):
     order = forms.ChoiceField(label=_("Order"), choices=Order.choices, required=False)
-    origin = forms.TypedChoiceField(label=_("Import"), coerce=int, empty_value=None, required=False)
+    origin = forms.TypedChoiceField(label=_("Imported file"), coerce=int, empty_value=None, required=False)
     domain = forms.ChoiceField(label=_("Domain"), required=False)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -67,6 +67,7 @@ async function claim() {
 }
 
 function endState({ origin, domain }) {
+  if (screen.outbox.pending.length) return "loading";
   if (backlog.with_colleagues) return "colleagues";
   if (backlog.skipped) return "skipped";
   return origin || domain ? "filtered" : "done";

@@ -37,7 +37,6 @@ export class Several {
     tray.querySelector("[data-chosen]").replaceChildren(...chosen.map((category) => this.#chip(category)));
     tray.querySelector("[data-key=Enter]").disabled = !chosen.length;
     tray.querySelector("[data-key=p]").disabled = chosen.length < 2;
-    document.querySelector("[data-key=a]").setAttribute("aria-pressed", open);
     this.onChange(chosen.map(({ code }) => code));
   }
 
