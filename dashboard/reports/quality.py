@@ -1,0 +1,78 @@
+"""How the active version does on validated offers that it was not fitted on."""
+
+from base64 import b64decode, b64encode
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from categorizer.assessments import Outcome, fair_evidence, figures, outcomes
+from categorizer.versions import active_version
+from correctness.coverage import precision_bounds
+from correctness.metrics import calibration_error, reliability_bins
+from correctness.policy import Evidence
+
+LEVELS = {"grand_domain": 1, "professional_domain": 3, "category": None}  # by the length of their codes
+ROWS_LISTED = 15
+OFFERS_PER_PAIR = 100
+PACKED = np.dtype([("correctness", "<f8"), ("right", "?")])
+
+
+def quality() -> dict[str, Any]:
+    version = active_version()
+    found = outcomes(version)
+    fair = [outcome for outcome in found if outcome.validation.fair]
+    evidence = fair_evidence(found)
+    levels = {level: [_agrees(outcome, length) for outcome in fair] for level, length in LEVELS.items()}
+    levels["listed"] = [outcome.listed for outcome in fair]
+    return {
+        "version": version.pk,
+        "edition": version.edition_id,
+        "validations": len(found),
+        "figures": figures(fair) | ({"calibration_error": calibration_error(*evidence)} if fair else {}),
+        "evidence": b64encode(np.array(list(zip(*evidence, strict=True)), dtype=PACKED).tobytes()).decode(),
+        "bins": [found_bin._asdict() for found_bin in reliability_bins(*evidence)],
+        "levels": [_accuracy(level, verdicts) for level, verdicts in levels.items() if verdicts],
+        "domains": _accuracy_by(fair, lambda outcome: "".join(outcome.validation.codes)[:1]),
+        "sources": _accuracy_by(fair, lambda outcome: outcome.validation.source),
+        "confusions": _confusions(found),
+    }
+
+
+def evidence_in(report: dict[str, Any]) -> Evidence:
+    """The fair sample is stored packed, as tens of thousands of JSON numbers are slow to read."""
+    packed = np.frombuffer(b64decode(report["evidence"]), dtype=PACKED)
+    return Evidence(packed["correctness"].tolist(), packed["right"].tolist())
+
+
+def _agrees(outcome: Outcome, length: int | None) -> bool:
+    return any(first[:length] == code[:length] for first in outcome.suggested[:1] for code in outcome.validation.codes)
+
+
+def _accuracy(name: str, verdicts: Sequence[bool]) -> dict[str, Any]:
+    right, size = sum(verdicts), len(verdicts)
+    low, high = precision_bounds(right, size, 0.95)  # 5% on each side
+    return {"name": name, "size": size, "accuracy": right / size, "low": float(low), "high": float(high)}
+
+
+def _accuracy_by(found: Sequence[Outcome], name_of: Callable[[Outcome], str]) -> list[dict[str, Any]]:
+    verdicts = defaultdict(list)
+    for outcome in found:
+        verdicts[name_of(outcome)].append(outcome.right)
+    return [_accuracy(name, group) for name, group in _largest(verdicts)]
+
+
+def _confusions(found: Sequence[Outcome]) -> list[dict[str, Any]]:
+    offers = defaultdict(list)
+    for outcome in found:
+        if outcome.suggested and outcome.validation.codes and not outcome.right:
+            offers[outcome.validation.codes[0], outcome.suggested[0]].append(outcome.validation.offer_id)
+    return [
+        {"code": code, "suggested": suggested, "size": len(ids), "offers": sorted(ids)[-OFFERS_PER_PAIR:]}
+        for (code, suggested), ids in _largest(offers)
+    ]
+
+
+def _largest(groups: dict[Any, list[Any]]) -> list[tuple[Any, list[Any]]]:
+    return sorted(groups.items(), key=lambda group: (-len(group[1]), group[0]))[:ROWS_LISTED]

@@ -1,0 +1,71 @@
+"""The headline figures, for the dashboard, the API and the metrics alike."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.utils import timezone
+
+from correctness.models import Policy, System
+from correctness.policy import policy_of
+from dashboard.audits import Tally
+from dashboard.snapshots import Reading, read, stale_since
+from offers.models import Offer
+
+RECENT_DAYS = 30  # counting only days on which something happened
+
+
+@dataclass(frozen=True)
+class Headline:
+    """The policy's part is live. The counts are from `as_of`, which lags a little on a large installation."""
+
+    offers: dict[str, int]  # by status
+    routed: int  # offers routed on recent days
+    automation: float | None  # the share of them that was assigned
+    queue_size: int
+    oldest_waiting: datetime | None
+    validations: int
+    fair_validations: int
+    accuracy: float | None  # of the active version's first suggestion, on the fair sample
+    model_version: int | None
+    mode: str
+    threshold: float | None
+    certified: bool
+    target_precision: float
+    confidence: float
+    validations_needed: int | None  # 0 when the target can be certified, None when it looks out of reach
+    audited: int  # recent audited assignments
+    audited_precision: float | None
+    under_target: bool
+    as_of: datetime
+
+
+def headline() -> Headline:
+    return headline_from(read("activity"), read("quality"), policy_of(System.OFFERS))
+
+
+def headline_from(activity: Reading, quality: Reading, policy: Policy) -> Headline:
+    queue, figures = activity.content["queue"], quality.content["figures"]
+    recent = activity.content["days"][-RECENT_DAYS:]
+    routed, assigned = sum(day["routed"] for day in recent), sum(day["assigned"] for day in recent)
+    audits = Tally.of(activity.content["audits"])
+    return Headline(
+        offers=dict.fromkeys(Offer.Status.values, 0) | activity.content["statuses"],
+        routed=routed,
+        automation=assigned / routed if routed else None,
+        queue_size=queue["size"],
+        oldest_waiting=queue["oldest"] and datetime.fromisoformat(queue["oldest"]),
+        validations=quality.content["validations"],
+        fair_validations=figures["offers"],
+        accuracy=figures.get("accuracy"),
+        model_version=policy.model_version,
+        mode=policy.mode,
+        threshold=policy.threshold,
+        certified=policy.certified,
+        target_precision=policy.target_precision,
+        confidence=policy.confidence,
+        validations_needed=policy.certificate.get("validations_needed"),
+        audited=audits.total,
+        audited_precision=audits.precision,
+        under_target=audits.is_under(policy.target_precision),
+        as_of=stale_since(activity, quality) or timezone.now(),
+    )

@@ -1,0 +1,1 @@
+"""The dashboard's pages, a module for each tab."""
