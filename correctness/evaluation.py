@@ -15,7 +15,7 @@ from correctness.coverage import CoverageCurve
 from correctness.estimators import CLASSIFIERS, METHODS, Estimator
 from correctness.estimators.base import Method
 from correctness.estimators.supervised import TopK
-from correctness.folds import Groups, grouped_folds
+from correctness.folds import Groups, group_numbers, grouped_folds
 from correctness.rankings import Rankings
 from correctness.selection import select_estimator
 
@@ -64,6 +64,7 @@ class Performance(NamedTuple):
 def two_level_folds(rank: Rank, groups: Groups) -> Iterator[Fold]:
     """Needs three groups. The inner folds are the other outer ones, so one fit serves two of them: 15 fits, not 25."""
     parts = [held_out for _, held_out in grouped_folds(groups, FOLDS)]
+    numbers = group_numbers(groups)
     inner: dict[tuple[int, int], Rankings] = {}  # by the outer fold left out, then the fold that is ranked
 
     def without(*left_out: int) -> Rankings:
@@ -76,7 +77,7 @@ def two_level_folds(rank: Rank, groups: Groups) -> Iterator[Fold]:
             inner[later, outer], inner[outer, later] = both[: len(parts[outer])], both[len(parts[outer]) :]
         others = [part for part in range(len(parts)) if part != outer]
         training = Rankings.concatenate([inner[outer, part] for part in others])
-        yield Fold(training, without(outer), [groups[row] for part in others for row in parts[part]])
+        yield Fold(training, without(outer), np.concatenate([numbers[parts[part]] for part in others]))
 
 
 def estimator_performances(folds: Sequence[Fold], prior: Estimator | None = None) -> Iterator[tuple[str, Performance]]:

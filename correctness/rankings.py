@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-Rows = np.ndarray | Sequence[Sequence[Any]] | Sequence[np.ndarray]
+Rows = np.ndarray | Sequence[Sequence[Any] | np.ndarray]
 
 
 @dataclass(frozen=True)

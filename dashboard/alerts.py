@@ -7,6 +7,7 @@ from django.contrib.auth.models import User
 from django.core.mail import send_mail
 from django.db.models import Q
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils import timezone, translation
 
 from correctness.certification import under_target
@@ -42,5 +43,7 @@ def _write_to_admins(audits: Tally, target: float) -> None:
         with translation.override(language):
             subjects.append(translation.gettext("Audited precision is under target"))
             bodies.append(render_to_string("dashboard/alert_email.txt", {"audits": audits, "target": target}).strip())
+    if settings.PUBLIC_URL:
+        bodies.append(settings.PUBLIC_URL.rstrip("/") + reverse("dashboard:home"))
     addresses = sorted(set(admins.values_list("email", flat=True)))
     send_mail(f"[Romulus] {' / '.join(subjects)}", "\n\n---\n\n".join(bodies), None, addresses)

@@ -26,8 +26,8 @@ class TaxonomyForm(forms.Form):
 
 
 class MatchingForm(forms.Form):
-    source = forms.ModelChoiceField(Taxonomy.objects.defer("leaves"), label=_("Match each item of"))
-    target = forms.ModelChoiceField(Taxonomy.objects.defer("leaves"), label=_("to one item of"))
+    source = forms.ModelChoiceField(Taxonomy.objects.defer("leaves"), label=_("Match each item of"), empty_label="")
+    target = forms.ModelChoiceField(Taxonomy.objects.defer("leaves"), label=_("to one item of"), empty_label="")
     scoring = forms.ChoiceField(label=_("Suggest from"), choices=Matching.Scoring.choices)
     mapping = forms.FileField(
         label=_("Matches already made (optional)"),

@@ -56,9 +56,9 @@ def refresh(matching_id: int) -> Snapshot:
             Model.from_json(version.weights), matcher.scoring, matcher.scores(survey, decisions)
         )
         matching.ranked_from, matching.model_version = made_from, version
-    matching.threshold = threshold_for(matching.scoring, version)
-    proposals = [Proposal(*stored) for stored in matching.proposals] if token else [None] * matching.source.size
-    found = outcomes(proposals, answers, matching.threshold)
+    proposals = [Proposal(*stored) for stored in matching.proposals] if token else []
+    matching.threshold = threshold_for(matching.scoring, version, proposals)
+    found = outcomes(proposals or [None] * matching.source.size, answers, matching.threshold)
     counted = Counter(outcome.state for outcome in found)
     matching.counts = {state.value: counted[state] for state in State}
     if before != (matching.ranked_from, matching.threshold, matching.counts):

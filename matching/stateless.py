@@ -19,4 +19,4 @@ def match(source: Sequence[Item], target: Sequence[Item], scoring: Scoring = "bl
     model = Model.from_json(version.weights)
     matcher = Matcher(leaves_of(source), leaves_of(target), model.blend, scoring)
     proposals = propose(model, scoring, matcher.scores(matcher.survey(case_base()), {}))
-    return rows(source, target, outcomes(proposals, {}, threshold_for(scoring, version)), version.pk)
+    return rows(source, target, outcomes(proposals, {}, threshold_for(scoring, version, proposals)), version.pk)

@@ -1,11 +1,13 @@
 """The matcher version in force, and the threshold that goes with it."""
 
 import hashlib
+from collections.abc import Sequence
 from functools import cache
 
 from correctness.models import System
 from correctness.policy import policy_of
 from matching.engine.model import DEFAULT_WEIGHTS, default_model
+from matching.engine.proposals import Proposal, lowest_safe_threshold
 from matching.models import MatcherVersion, Matching
 
 
@@ -20,9 +22,12 @@ def active_version() -> MatcherVersion:
     return latest or MatcherVersion.objects.create(shipped=shipped_digest(), weights=default_model().to_json())
 
 
-def threshold_for(scoring: str, version: MatcherVersion) -> float | None:
-    """A certificate only speaks for the blend and the version that it was measured on."""
+def threshold_for(scoring: str, version: MatcherVersion, proposals: Sequence[Proposal]) -> float | None:
+    """The policy's threshold, raised where a certificate earned on easier mappings would let too much through."""
     policy = policy_of(System.MATCHING)
+    # A certificate only speaks for the blend and the version that it was measured on.
     if scoring != Matching.Scoring.BLEND or policy.model_version != version.pk:
         policy.certificate = {}
+    if policy.certified:
+        return max(policy.certificate["threshold"], lowest_safe_threshold(proposals, policy.target_precision))
     return policy.threshold

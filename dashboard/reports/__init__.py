@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 
 from categorizer.models import ModelVersion
 from dashboard.reports.activity import activity
@@ -20,14 +20,22 @@ class Report(NamedTuple):
 def _validation_inputs() -> object:
     return (
         Decision.objects.aggregate(last=Max("pk")),
-        DeletedOffer.objects.aggregate(last=Max("changed_at")),
+        _last_change(DeletedOffer.objects.all()),
         list(ModelVersion.objects.filter(active=True).values_list("pk")),
         list(Import.objects.filter(representative=False).order_by("pk").values_list("pk")),
     )
 
 
 def _offer_inputs() -> object:
-    return Offer.objects.aggregate(last=Max("changed_at")), DeletedOffer.objects.aggregate(last=Max("changed_at"))
+    return _last_change(Offer.objects.all()), _last_change(DeletedOffer.objects.all())
+
+
+def _last_change(rows: QuerySet[Any]) -> object:
+    """In two parts, as the feed of changes indexes the rows that it has numbered apart from the others."""
+    return (
+        rows.filter(feed_batch=None).aggregate(last=Max("changed_at")),
+        rows.filter(feed_batch__isnull=False).aggregate(last=Max("feed_batch")),
+    )
 
 
 REPORTS = {

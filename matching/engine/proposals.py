@@ -1,5 +1,6 @@
 """What the engine proposes for each source leaf."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -22,3 +23,10 @@ def propose(model: Model, scoring: Scoring, scores: np.ndarray) -> list[Proposal
         Proposal(estimate, list(zip(targets.tolist(), values.round(4).tolist(), strict=True)) if values[0] else [])
         for estimate, targets, values in zip(correctness, best, top, strict=True)
     ]
+
+
+def lowest_safe_threshold(proposals: Sequence[Proposal], precision: float) -> float:
+    """The threshold above which these very leaves are, by their own Ĉ, right that often on average."""
+    estimates = np.sort([proposal.correctness for proposal in proposals])[::-1]
+    too_low = np.cumsum(estimates) < precision * np.arange(1, len(estimates) + 1)
+    return float(estimates[too_low].max(initial=0))

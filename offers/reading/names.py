@@ -33,7 +33,7 @@ _GLUE = _set("de du d l la le les des s a au of the en sur and et pour your votr
 _ABOUT_THE_OFFER = _set(
     "offre annonce poste emploi job jobs position posting offer vacancy ad advert opening listing role requisition "
     "raw brut html plain clean cleaned full complet complète long fr french français original public principal main "
-    "value valeur rendered encoded data attributes fields properties node proposé formatted"
+    "value valeur rendered encoded data attributes fields properties node proposé formatted section"
 )
 _COMPANY = _set(
     "entreprise société employeur établissement structure organisme company employer organization organisation "
@@ -58,7 +58,7 @@ _NAMES = {
         "offre, objet, libellé métier, nom métier, vacancy, poste à pourvoir",
     },
     "description": {
-        Strength.SURE: "description, descriptif, desc, descr, jobdescription, jobdesc",
+        Strength.SURE: "description, descriptif, desc, descr, description text, jobdescription, jobdesc",
         Strength.LIKELY: "texte, text, contenu, content, body, corps, détail, annonce, présentation poste, about job, "
         "about role, content text, fiche de poste",
         Strength.PART: "mission, responsabilités, responsibilities, tâches, tasks, duties, activités principales, "
@@ -72,7 +72,7 @@ _NAMES = {
         "compétences recherchées, compétences demandées, required skills, qualifications requises, expérience libellé, "
         "experience requirements, education requirements, experience requirements description, "
         "formations niveau libellé, formations domaine libellé, formations commentaire",
-        Strength.VAGUE: "qualifications, skills",
+        Strength.VAGUE: "qualifications, qualifications text, skills",
     },
     "company_description": {Strength.SURE: "qui sommes, about us, a propos, companydescription, who we are"},
     "id": {
@@ -92,6 +92,8 @@ _TELLING = {
     "profile": _set("profil"),
     "id": _set("id identifiant référence"),
 }
+# "description.title" is the heading of a section.
+_HEADED = _set("description qualifications profil information")
 _WORTH = {"title": 3, "description": 2}
 
 
@@ -123,7 +125,7 @@ def meaning(name: str) -> Meaning | None:
         return Meaning("company_description", Strength.SURE)
     if {"rom", "cod"} <= core:
         return Meaning("codes", Strength.PARTIAL)
-    if core & _ELSEWHERE:
+    if core & _ELSEWHERE or (core & _TELLING["title"] and core & _HEADED):
         return None
     last = name_words(name.rpartition(".")[2])
     if "." in name and (nested := _MEANINGS.get(last)) and nested.strength >= Strength.PART:

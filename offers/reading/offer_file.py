@@ -42,10 +42,8 @@ class OfferFile:
             return score_names(names) + 20 * len(named.intersection(names))
 
         self.table = read_table(file, Expectation(score, json_ld_type="JobPosting"))
-        if not self.table.columns and self.table.sample:
-            raise UserError(self.table.sample[0].problem or _("The file holds no offer."))
-        if not self.table.sample:
-            raise UserError(_("The file holds no offer."))
+        if not any(any(row.cells.values()) for row in self.table.sample):
+            raise UserError(next((row.problem for row in self.table.sample), "") or _("The file holds no offer."))
         self.header = tuple(self.table.columns)
         self.choose(chosen or {})
 

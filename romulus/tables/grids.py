@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from statistics import median_low
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -23,6 +24,10 @@ class Line(NamedTuple):
     def filled(self) -> int:
         return sum(1 for cell in self.cells if cell.strip())
 
+    @property
+    def width(self) -> int:
+        return max(position for position, cell in enumerate(self.cells, 1) if cell.strip())
+
 
 class Header(NamedTuple):
     score: int
@@ -39,8 +44,9 @@ def find_header(top: Sequence[Line], expected: Expectation) -> Header:
     scores = [expected.score([cell for cell in line.cells if len(cell) <= LONGEST_NAME]) for line in top]
     widest = max(line.filled for line in top)
     wide = [position for position, line in enumerate(top) if line.filled > 0.6 * widest]
-    # A lone word such as "Jobs" above a wide table is its title, however much it looks like a column's name.
-    named = [position for position, line in enumerate(top) if scores[position] and (line.filled > 1 or widest < 3)]
+    # "Title: March export" above a wider table is no header, however much it looks like one.
+    widths = [line.width for line in top]
+    named = [row for row, score in enumerate(scores) if score and widths[row] >= median_low(widths[row:])]
     position = max(named, key=lambda position: (scores[position], top[position].filled), default=wide[0])
     return Header(scores[position], position)
 

@@ -13,30 +13,47 @@ OWN_TEXT = ""
 SAMPLED_ITEMS = 200
 
 
-def find_records(values: list[Any], expected: Expectation) -> Path:
-    """The path to the repeated object that holds the likeliest names; among equals, the most text."""
-    names: defaultdict[Path, set[str]] = defaultdict(set)
-    characters: Counter[Path] = Counter()
-    repeated: set[Path] = {()} if len(values) > 1 else set()
+class _Outline:
+    """The objects in a sample, by path: the names of their own values, their amount of text, and which repeat."""
 
-    def visit(value: Any, path: Path, depth: int) -> None:
+    def __init__(self, values: list[Any]) -> None:
+        self.names: defaultdict[Path, set[str]] = defaultdict(set)
+        self.characters: Counter[Path] = Counter()
+        self.repeated: set[Path] = {()} if len(values) > 1 else set()
+        for value in values:
+            self._visit(value, (), 0)
+
+    def _visit(self, value: Any, path: Path, depth: int) -> None:
         limits.check_nesting(depth)
         if isinstance(value, list):
-            repeated.add(path)
+            self.repeated.add(path)
             for item in value[:SAMPLED_ITEMS]:
-                visit(item, path, depth + 1)
+                self._visit(item, path, depth + 1)
         elif isinstance(value, dict) and OWN_TEXT not in value:
             for key, item in value.items():
-                visit(item, (*path, key), depth + 1)
+                self._visit(item, (*path, key), depth + 1)
         elif path:
-            names[path[:-1]].add(path[-1])
-            characters[path[:-1]] += len(str(value))
+            self.names[path[:-1]].add(path[-1])
+            self.characters[path[:-1]] += len(str(value))
 
-    for value in values:
-        visit(value, (), 0)
-    best = max(names, key=lambda path: (expected.score(names[path]), characters[path]), default=())
-    enclosing = (best[:length] for length in range(len(best), -1, -1))
-    return next((path for path in enclosing if path in repeated), best if expected.score(names[best]) else ())
+
+def find_records(values: list[Any], expected: Expectation) -> Path:
+    """The path to the repeated object that holds the likeliest names; among equals, the most text."""
+    outline, score = _Outline(values), expected.score
+    names = outline.names
+    best = max(names, key=lambda path: (score(names[path]), outline.characters[path]), default=())
+    enclosing = [best[:length] for length in range(len(best) + 1)]
+    if repeated := outline.repeated.intersection(enclosing):
+        return max(repeated, key=len)
+    # A feed has a title and a description of its own, which may outdo those of the items that it lists.
+    for path in sorted(outline.repeated):
+        listed = path[:-1] == best and score([f"{path[-1]}.{name}" for name in names[path]])
+        if listed and 2 * score(names[path]) > score(names[best]):
+            return path
+    # A lone record starts as far out as there is something to gain, such as its id.
+    if not score(names[best]):
+        return ()
+    return next((path for path in enclosing if score(names[path] | names[best]) > score(names[best])), best)
 
 
 def records_at(value: Any, path: Path) -> Iterator[Any]:

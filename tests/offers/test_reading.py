@@ -60,6 +60,19 @@ def test_a_wrong_map_option_is_explained(option, cause):
         opened("a;b\nc;d\n", option)
 
 
+def test_a_feed_of_bare_titles_is_not_taken_for_one_offer():
+    channel = "<title>Nos offres</title><description>Toutes</description>" + "<item><title>Maçon</title></item>" * 2
+    assert [record.text.title for record in opened(f"<rss><channel>{channel}</channel></rss>")] == ["Maçon"] * 2
+
+
+def test_a_lone_offer_is_read_whole_whatever_it_nests():
+    qualities = [{"libelle": "Rigueur", "description": "Capacité à respecter les règles"}] * 2
+    [record] = opened(json.dumps({"intitule": "Maçon", "qualitesProfessionnelles": qualities}))
+    assert record.text == ("Maçon", "", "", "")
+    [record] = opened("<offres><offre><ref>07</ref><poste><intitule>Maçon</intitule></poste></offre></offres>")
+    assert (record.id, record.text.title) == ("07", "Maçon")
+
+
 def test_an_id_that_keeps_repeating_is_not_the_offers():
     assert opened("site_id;title\n1;A\n1;B\n1;C\n").mapping["id"] == []
 

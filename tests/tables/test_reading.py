@@ -61,6 +61,10 @@ def test_a_title_empty_rows_and_a_repeated_header_are_passed_over():
     assert [(row.number, row.cells["titre"]) for row in rows] == [(5, "Maçon"), (7, "Boucher")]
 
 
+def test_facts_about_the_file_are_not_its_header():
+    assert cells("titre;texte\n\ntitre;ville;paie\nMaçon;Pau;1\n") == [{"titre": "Maçon", "ville": "Pau", "paie": "1"}]
+
+
 def test_a_single_column_may_hold_commas():
     assert cells("titre\nVendeur, vendeuse\nServeur, serveuse\n")[0] == {"titre": "Vendeur, vendeuse"}
 

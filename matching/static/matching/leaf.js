@@ -6,7 +6,6 @@ import { byId, fill, rowFrom, showState } from "./rows.js";
 const AT_FIRST = 5;
 const WORDS = [[0.9, "sure"], [0.7, "likely"], [0.4, "unsure"], [0, "doubtful"]];
 const percent = new Intl.NumberFormat(document.documentElement.lang, { style: "percent" });
-const score = new Intl.NumberFormat(document.documentElement.lang, { minimumFractionDigits: 2, maximumFractionDigits: 2 });
 
 export class LeafPane {
   #list = byId("suggestions");
@@ -46,8 +45,9 @@ export class LeafPane {
 
   #row(target, value, rank) {
     const [code, label, ancestors] = this.setup.target[target];
-    const parts = { digit: (rank + 1) % 10, code, label, parent: ancestors.at(-1) ?? "", score: score.format(value) };
+    const parts = { digit: (rank + 1) % 10, code, label, parent: ancestors.at(-1) ?? "" };
     const row = rowFrom("suggestion-row", parts);
+    row.querySelector("meter").value = value;
     row.firstElementChild.addEventListener("click", () => this.onPick(target));
     return row;
   }
@@ -59,8 +59,9 @@ export class LeafPane {
       const found = cases[targets[rank]];
       if (!found) return;
       const line = row.querySelector("[data-case]");
-      line.title = `${found.source} → ${found.target} (${found.mapping})`;
-      fill(row, { precedent: line.title });
+      const precedent = `${found.source} → ${found.target}`;
+      fill(row, { precedent });
+      line.title = `${precedent}\n${found.mapping}`;
       line.hidden = false;
     });
   }

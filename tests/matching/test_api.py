@@ -1,0 +1,62 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from rest_framework.test import APIClient
+
+from tests.factories import finish_runs
+from tests.matching.samples import SOURCE, TARGET, as_csv
+
+
+@pytest.fixture
+def api(person):
+    client = APIClient()
+    client.default_format = "json"
+    client.force_authenticate(person("annotator"))
+    return client
+
+
+def upload(api, route, **files):
+    return api.post(
+        route, {name: SimpleUploadedFile("f.csv", data) for name, data in files.items()}, format="multipart"
+    )
+
+
+def test_the_whole_loop_needs_no_browser(api):
+    source = api.post("/api/v1/taxonomies/", {"name": "Ours", "leaves": [item._asdict() for item in SOURCE]}).json()
+    target = upload(api, "/api/v1/taxonomies/file/", file=as_csv(TARGET)).json()
+    leaves = api.get(f"/api/v1/taxonomies/{target['id']}/").json()["leaves"]
+    assert leaves[0] == {"code": "T1", "label": "Comptabilité générale", "ancestors": ["Finance"]}
+    opened = api.post("/api/v1/matchings/", {"source_taxonomy": source["id"], "target_taxonomy": target["id"]}).json()
+    assert opened["counts"]["pending"] == len(SOURCE)
+    finish_runs()
+    route = f"/api/v1/matchings/{opened['id']}/"
+
+    receipt = api.post(route + "decisions/", {"source_code": "S2", "target_code": "T7"}).json()
+    assert receipt["leaf"]["decision"] == "validated"
+    assert api.get(route + "leaves/").json()["results"][2]["code"] == "T7"
+    assert api.delete(f"{route}decisions/{receipt['token']}/").status_code == 204
+    assert api.get(route + "leaves/?decision=validated").json()["results"] == []
+
+    assert upload(api, route + "mapping/", file=b"source,target\nS4,T5").json()["counts"]["validated"] == 1
+    assert b'"S4";"Pose de carrelage et de parquet";"T5"' in api.get(route + "export/?format=csv").getvalue()
+    assert api.get("/api/v1/matchings/").json()["results"] == [api.get(route).json()]
+    assert api.delete(route).status_code == api.delete(f"/api/v1/taxonomies/{source['id']}/").status_code == 204
+
+
+def test_anyone_can_match_two_files_but_only_annotators_keep_matchings(api, person):
+    api.force_authenticate(person("recruiter"))
+    rows = upload(api, "/api/v1/match/", source_file=as_csv(SOURCE), target_file=as_csv(TARGET)).json()["results"]
+    assert (rows[4]["id"], rows[4]["code"]) == ("S5", "T3")
+    assert api.get("/api/v1/matchings/").status_code == 403
+
+
+def test_mistakes_are_named(api, matching):
+    answers = {
+        "target_file: Row 2": upload(api, "/api/v1/match/", source_file=as_csv(SOURCE), target_file=b"code,label\nA,"),
+        "code “S1”": api.post("/api/v1/taxonomies/", {"name": "Twice", "leaves": [SOURCE[0]._asdict()] * 2}),
+        "“T9” is not": api.post(
+            f"/api/v1/matchings/{matching.pk}/decisions/", {"source_code": "S1", "target_code": "T9"}
+        ),
+    }
+    for message, answer in answers.items():
+        assert answer.status_code == 400
+        assert message in answer.json()["error"]["message"]

@@ -1,0 +1,88 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ranking import terms as stemming
+from ranking.job_titles import title_words, verbatim
+from ranking.terms import character_grams, term_spans, terms
+from ranking.words import fold, words
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("vendeur", "Vendeuses"),
+        ("animateur", "animatrice"),
+        ("technicien", "technicienne"),
+        ("chargé", "CHARGEE"),
+        ("infirmier", "infirmière"),
+        ("maçon", "maçonne"),
+        ("chef", "cheffe"),
+        ("hôte", "hôtesse"),
+        ("administratif", "administrative"),
+        ("commerciaux", "commerciale"),
+        ("manœuvre", "manoeuvre"),
+        ("électricien", unicodedata.normalize("NFD", "électricien")),
+        ("vendeur", "𝗩𝗲𝗻𝗱𝗲𝘂𝗿"),
+    ],
+)
+def test_spellings_of_one_word_meet(one, other):
+    assert fold(one) == fold(other)
+    assert terms(one) == terms(other) != []
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Animateur sportif",
+        "ANIMATEUR SPORTIF (H/F)",
+        "Animateur(trice) sportif(ve) F/H",
+        "Animateur·rice sportif·ve",
+        "Animateur sportif / Animatrice sportive",
+        "URGENT - Animatrice sportive en CDI temps plein - Lyon 69003",
+        "<b>Animateur</b>&nbsp;sportif",
+    ],
+)
+def test_a_title_keeps_only_the_words_that_name_the_job(title):
+    assert title_words(title) == ["animateur", "sportif"]
+
+
+def test_an_acronym_brings_its_meaning():
+    assert set(title_words("Chauffeur poids lourd")) < set(title_words("Chauffeur PL"))
+
+
+def test_the_verbatim_form_ignores_h_f_but_not_a_gendered_pair():
+    assert verbatim("MAÇON (H/F)") == verbatim("Maçon") != verbatim("Maçon / Maçonne")
+
+
+def test_markup_goes_but_a_comparison_stays():
+    assert words("<p class='x'>charge < 20 kg &amp; poids > 5</p>") == ["charge", "20", "kg", "poids", "5"]
+
+
+def test_english_has_its_own_stems_and_stop_words():
+    assert terms("the teaching of nurses", "english") == terms("teach nurse", "english") == ["teach", "nurs"]
+
+
+def test_spans_point_at_the_words_as_written():
+    text = "L'Électricienne pose des câbles."
+    assert [text[start:end] for start, end, _ in term_spans(text)] == ["Électricienne", "pose", "câbles"]
+    assert [term for _, _, term in term_spans(text)] == terms(text)
+
+
+def test_character_grams_mark_word_edges():
+    assert character_grams("Été", sizes=(3,)) == [" et", "ete", "te "]
+
+
+def test_the_stem_cache_is_bounded(monkeypatch):
+    monkeypatch.setattr(stemming, "_CACHED_WORDS", 3)
+    assert len(terms("alphaa betaa gammaa deltaa epsilona")) == 5
+    assert len(stemming._stems("french")) <= 3
+
+
+@given(st.text())
+def test_any_text_gives_plain_words_that_split_the_same_again(text):
+    found = words(text)
+    assert all(word.isascii() and word.isalnum() and word == word.lower() for word in found)
+    assert words(" ".join(found)) == found
