@@ -31,8 +31,12 @@ class Entry(NamedTuple):
 
 def entry_of(change: PolicyChange) -> Entry:
     differences = [
-        (label, *("–" if side[name] is None else write(side[name]) for side in (change.before, change.after)))
+        (label, _shown(change.before[name], write), _shown(change.after[name], write))
         for name, (label, write) in _WORDING.items()
         if change.before[name] != change.after[name]
     ]
     return Entry(change.created_at, change.user.username if change.user else "", differences)
+
+
+def _shown(value: Any, write: Callable[[Any], Any]) -> str:
+    return "–" if value is None else str(write(value))

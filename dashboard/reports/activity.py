@@ -71,5 +71,5 @@ def _queue() -> dict[str, Any]:
 
 def _review_seconds() -> float | None:
     timed = Decision.objects.filter(kind=Decision.Kind.REVIEW, seconds__gt=0).order_by("-pk")
-    seconds = list(timed.values_list("seconds", flat=True)[:LATEST_TIMED_REVIEWS])
+    seconds = [taken for taken in timed.values_list("seconds", flat=True)[:LATEST_TIMED_REVIEWS] if taken]
     return median(seconds) if len(seconds) >= FEWEST_TIMED_REVIEWS else None

@@ -41,7 +41,7 @@ def confusion(request: SignedInRequest, code: str, suggested: str) -> HttpRespon
     """Not a filter on the list of offers, which holds each offer's answer on arrival rather than this version's."""
     report = read("quality").content
     matching = (pair for pair in report["confusions"] if (pair["code"], pair["suggested"]) == (code, suggested))
-    pair = next(matching, {"code": code, "suggested": suggested, "size": 0, "offers": []})
+    pair: dict[str, Any] = next(matching, {"code": code, "suggested": suggested, "size": 0, "offers": []})
     context = {
         "pair": _labelled(pair, catalogue_of(report["edition"])),
         "offers": Offer.objects.filter(pk__in=pair["offers"]).order_by("-pk"),
