@@ -13,5 +13,5 @@ def drop_index(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("offers", "0002_imports_and_lookups")]
+    dependencies = [("offers", "0001_initial")]
     operations = [migrations.RunPython(create_index, drop_index)]
