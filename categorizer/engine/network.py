@@ -52,7 +52,8 @@ class Network:
     def average(cls, members: Sequence["Network"]) -> Self:
         """One wider network, whose scores are the mean of its members'."""
         *inner, outer, direct = zip(*(member.parameters for member in members), strict=True)
-        return cls(*map(np.hstack, inner), np.hstack(outer) / len(members), np.mean(direct, axis=0))
+        from_features, from_context, bias = map(np.hstack, inner)
+        return cls(from_features, from_context, bias, np.hstack(outer) / len(members), np.mean(direct, axis=0))
 
     @property
     def parameters(self) -> list[np.ndarray]:

@@ -137,8 +137,8 @@ def _gaps(scores: np.ndarray, missing: np.ndarray) -> np.ndarray:
 
 
 def _recognised(readings: Sequence[Reading], vectors: list[csr_array]) -> np.ndarray:
-    known = sum(np.diff(field.indptr) for field in vectors)
+    known = np.sum([np.diff(field.indptr) for field in vectors], axis=0)
     recognised = known >= KNOWN_TERMS
-    for row in np.flatnonzero((known > 0) & ~recognised):
+    for row in np.flatnonzero((known > 0) & ~recognised).tolist():
         recognised[row] = known[row] >= KNOWN_SHARE * sum(len(set(field)) for field in readings[row].fields)
     return recognised

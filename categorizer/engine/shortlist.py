@@ -1,6 +1,7 @@
 """A linear blend of the features picks the few categories that the network then examines."""
 
 from dataclasses import dataclass
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +28,7 @@ class Shortlister:
 
     def shortlist(self, described: Described) -> Shortlist:
         features = {name: described.features[name] for name in self.names}
-        blend = sum(weight * values for weight, values in zip(self.weights, features.values(), strict=True))
+        blend = reduce(np.add, map(np.multiply, self.weights, features.values()))
         candidates = best_columns(blend, LENGTH)
         standard = (gather(features, candidates) - self.centre) / self.spread
         # A list's best values tell the network what each candidate is up against.

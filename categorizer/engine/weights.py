@@ -30,6 +30,10 @@ class Weights:
     full: Confidence
 
 
+def read_weights(path: Path) -> Weights:
+    return unpack(path.read_bytes(), (Weights, Confidence, Shortlister, Network))
+
+
 @cache
 def default_weights() -> Weights:
-    return unpack(PATH.read_bytes(), (Weights, Confidence, Shortlister, Network))
+    return read_weights(PATH)

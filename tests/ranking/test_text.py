@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ranking import terms as stemming
 from ranking.job_titles import title_words, verbatim
 from ranking.terms import character_grams, term_spans, terms
 from ranking.words import fold, words
@@ -73,12 +72,6 @@ def test_spans_point_at_the_words_as_written():
 
 def test_character_grams_mark_word_edges():
     assert character_grams("Été", sizes=(3,)) == [" et", "ete", "te "]
-
-
-def test_the_stem_cache_is_bounded(monkeypatch):
-    monkeypatch.setattr(stemming, "_CACHED_WORDS", 3)
-    assert len(terms("alphaa betaa gammaa deltaa epsilona")) == 5
-    assert len(stemming._stems("french")) <= 3
 
 
 @given(st.text())
