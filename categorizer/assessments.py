@@ -59,7 +59,7 @@ def _assess(version: ModelVersion, batch: list[Validation]) -> list[Outcome]:
         pk__in=[validation.offer_id for validation in batch], model_version=version.pk, text_changed=False, error=""
     )
     answers = {
-        pk: (correctness, [code for code, _ in suggestions])
+        pk: (correctness or 0, [code for code, _ in suggestions])
         for pk, correctness, suggestions in routed.values_list("pk", "correctness", "suggestions")
     }
     found = [Outcome(v, *answers[v.offer_id]) for v in batch if v.offer_id in answers]

@@ -14,9 +14,9 @@ from offers.reading.offer_file import FIELD_CHARACTERS, TITLE_CHARACTERS
 class PastedField(forms.CharField):
     """Lets NUL characters through, for `clean_text` to drop."""
 
-    def __init__(self, *, rows: int = 0, **options: Any) -> None:
+    def __init__(self, *, rows: int = 0, max_length: int = FIELD_CHARACTERS, **options: Any) -> None:
         widget = forms.Textarea({"rows": rows, "lang": "fr"}) if rows else forms.TextInput({"autofocus": True})
-        super().__init__(required=False, widget=widget, **{"max_length": FIELD_CHARACTERS} | options)
+        super().__init__(required=False, widget=widget, max_length=max_length, **options)
         self.validators.remove(ProhibitNullCharactersValidator())
 
 

@@ -45,11 +45,8 @@ def survey_if_stale(matching: Matching) -> None:
         return
     with transaction.atomic():
         row = Matching.objects.filter(pk=matching.pk)
-        if (
-            not Run.objects.unfinished()
-            .filter(pk=row.select_for_update().values_list("run", flat=True).first())
-            .exists()
-        ):
+        run_id = row.select_for_update().values_list("run", flat=True).first()
+        if run_id is None or not Run.objects.unfinished().filter(pk=run_id).exists():
             row.update(run=runs.start("survey", {"matching": matching.pk}))
     matching.refresh_from_db()
 

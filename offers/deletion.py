@@ -44,7 +44,8 @@ def delete_offers(ids: Collection[int]) -> None:
 @transaction.atomic
 def delete_import(upload: Import, user: User | None = None) -> None:
     """Stop the import if it is running, then delete it and the offers that it created, in the background."""
-    Run.objects.filter(pk=upload.run_id).delete()
+    if upload.run_id:
+        Run.objects.filter(pk=upload.run_id).delete()
     if Import.objects.filter(pk=upload.pk).update(status=Import.Status.DELETING):
         queue = Queue.QUICK if upload.rows_done <= BATCH else Queue.BULK
         run = runs.start("delete_import", {"import": upload.pk}, queue=queue, user=user)

@@ -90,7 +90,7 @@ class SearchIndex:
                 quality[self._postings[spelling]] = closeness
                 if word == major[0] and spelling in self._openings:
                     opens[self._openings[spelling]] = 1
-            rarity = np.log(1 + len(self._entries) / max(np.count_nonzero(quality), 1))
+            rarity = np.log(1 + len(self._entries) / (np.count_nonzero(quality) or 1))
             weight = 1 if word in major else UNFINISHED_WEIGHT if word == typed[-1] else MINOR_WEIGHT
             scores += quality * rarity * weight
             matched += (quality > 0) * (word in major)

@@ -43,9 +43,7 @@ class Agreement(NamedTuple):
 
 def decisions_by_people() -> QuerySet[Decision]:
     """Each marked with whether it was `undone`."""
-    undoing = Decision.objects.filter(kind=Decision.Kind.UNDO, supersedes=OuterRef("pk"))
-    made = Decision.objects.exclude(kind__in=[Decision.Kind.UNDO, Decision.Kind.IMPORT])
-    return made.annotate(undone=Exists(undoing))
+    return Decision.objects.exclude(kind__in=[Decision.Kind.UNDO, Decision.Kind.IMPORT]).annotate(undone=_undone())
 
 
 def done_today(user: User) -> int:
@@ -53,11 +51,10 @@ def done_today(user: User) -> int:
 
 
 def recent_work(**whose: User) -> list[Work]:
-    decisions, reviews = (done.filter(**whose) for done in _done_since(_midnight(DAYS - 1)))
-    return [
-        *(Work(*row, False) for row in decisions.values_list("user__username", "created_at", "seconds", "rank")),
-        *(Work(*row, None, True) for row in reviews.values_list("user__username", "answered_at", "seconds")),
-    ]
+    decisions, reviews = _done_since(_midnight(DAYS - 1))
+    firsts = decisions.filter(**whose).values_list("user__username", "created_at", "seconds", "rank")
+    seconds = reviews.filter(**whose).values_list("user__username", "answered_at", "seconds")
+    return [*(Work._make((*row, False)) for row in firsts), *(Work._make((*row, None, True)) for row in seconds)]
 
 
 def pace(work: Sequence[Work]) -> Pace:
@@ -111,9 +108,13 @@ def agreements() -> tuple[Agreement, dict[str, Agreement]]:
 
 def _done_since(start: datetime) -> tuple[QuerySet[Decision], QuerySet[SecondReview]]:
     return (
-        decisions_by_people().filter(undone=False, created_at__gte=start),
+        decisions_by_people().filter(~_undone(), created_at__gte=start),
         SecondReview.objects.answered().filter(answered_at__gte=start),
     )
+
+
+def _undone() -> Exists:
+    return Exists(Decision.objects.filter(kind=Decision.Kind.UNDO, supersedes=OuterRef("pk")))
 
 
 def _midnight(days_ago: int = 0) -> datetime:

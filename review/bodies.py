@@ -9,8 +9,8 @@ from review.selection import Order
 MAX_HELD = 1000
 
 
-def _id(**options: bool) -> fields.IntegerField:
-    return fields.IntegerField(min_value=1, max_value=2**63 - 1, **options)
+def _id(allow_null: bool = False) -> fields.IntegerField:
+    return fields.IntegerField(min_value=1, max_value=2**63 - 1, allow_null=allow_null)
 
 
 class Holding(Serializer):

@@ -25,7 +25,7 @@ Model
 
 Taxonomies
   match           Match one taxonomy onto another
-  import_mapping Add matches that people have made to the case base
+  import_mapping  Add matches that people have made to the case base
 
 People
   add_person      Create an account

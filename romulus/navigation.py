@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from romulus.roles import Role, role_context
@@ -26,9 +26,6 @@ def navigation_context(request: HttpRequest) -> dict[str, Any]:
     links = []
     for name, label, allowed in SECTIONS:
         if not roles.isdisjoint(allowed):
-            try:
-                url = reverse(name)
-            except NoReverseMatch:
-                continue
+            url = reverse(name)
             links.append({"url": url, "label": label, "current": request.path.startswith(url)})
     return {"navigation": links}

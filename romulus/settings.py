@@ -12,7 +12,7 @@ SECRET_KEY = env.str("SECRET_KEY", "") or stored_secret(ROMULUS_HOME)
 DEBUG = env.bool("DEBUG", False)
 ROME_URL = env.str("ROME_URL", "https://api.francetravail.fr/api-nomenclatureemploi/v1/open-data/csv")
 RETRAIN_AFTER = number("RETRAIN_AFTER", 100)  # new validations; 0 turns automatic training off
-API_REQUESTS_PER_HOUR = env.int("API_REQUESTS_PER_HOUR", 200_000)  # per person and web process; 0 for no limit
+API_REQUESTS_PER_HOUR = number("API_REQUESTS_PER_HOUR", 200_000)  # per person and web process; 0 for no limit
 
 ROMULUS_HOST = env.str("ROMULUS_HOST", "127.0.0.1")
 ROMULUS_PORT = number("ROMULUS_PORT", 8000)

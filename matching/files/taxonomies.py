@@ -1,5 +1,6 @@
 """Read a taxonomy: one row per item with its parent, or one column per level."""
 
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
@@ -16,11 +17,9 @@ from romulus.tables import Expectation, open_file, read_table
 def read_taxonomy(file: IO[bytes]) -> list[Item]:
     """Give the leaves, in the file's order."""
     table = read_table(file, Expectation(lambda names: Columns.of(names).recognised))
-    rows = []
-    for row in table:
-        if len(rows) == MOST_ROWS:
-            raise UserError(_("A taxonomy can have at most %(limit)d rows.") % {"limit": MOST_ROWS})
-        rows.append(row)
+    rows = list(islice(table, MOST_ROWS + 1))
+    if len(rows) > MOST_ROWS:
+        raise UserError(_("A taxonomy can have at most %(limit)d rows.") % {"limit": MOST_ROWS})
     columns = Columns.of(table.columns)
     if not (columns.own.label or columns.levels):
         message = _("No column of labels among: %(columns)s. Name them code, label and parent, or level 1, level 2…")

@@ -13,7 +13,7 @@ from ontology.catalogue import Catalogue, catalogue_of
 from romulus.answers import SUGGESTIONS
 
 # What would tell an audit from any other offer in the queue.
-HIDDEN_FROM_ANNOTATORS = {
+HIDDEN_FROM_ANNOTATORS: dict[str, Any] = {
     "status": Offer.Status.REVIEW.value,
     "correctness": None,
     "threshold": None,

@@ -25,7 +25,8 @@ def assign_groups(offers: Sequence[tuple[Offer, Fingerprint | None]]) -> None:
             # Numbered after the text, so that two workers who meet it at once agree.
             offer.group = _number(offer.text_hash)
             index.add(offer.group, fingerprint)
-            founded.append(GroupFingerprint(offer.group, *fingerprint.keys, fingerprint.signature))
+            keys = dict(zip(KEY_FIELDS, fingerprint.keys, strict=True))
+            founded.append(GroupFingerprint(group=offer.group, signature=fingerprint.signature, **keys))
     insert_all(founded, or_update=[])
 
 

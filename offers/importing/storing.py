@@ -115,5 +115,5 @@ def _write(changed: list[tuple[Offer, Incoming]]) -> None:
     insert_all(offer for offer, _ in changed if not offer.pk)
     OfferBody.objects.filter(offer__in=updated).delete()
     TitleWords.objects.filter(offer__in=updated).delete()
-    insert_all(OfferBody(offer.pk, *entry.text[1:]) for offer, entry in changed)
-    insert_all(TitleWords(offer.pk, entry.words) for offer, entry in changed)
+    insert_all(OfferBody.of(offer, entry.text) for offer, entry in changed)
+    insert_all(TitleWords(offer_id=offer.pk, words=entry.words) for offer, entry in changed)

@@ -71,7 +71,8 @@ def start_import(upload: Import, offer_file: OfferFile, chosen: ColumnMap, *, us
     with transaction.atomic():
         if Import.objects.filter(pk=upload.pk, status=Import.Status.DRAFT).update(status=Import.Status.RUNNING):
             _remember(offer_file.header, chosen)
-            upload.status, upload.chosen_columns, upload.language = Import.Status.RUNNING, chosen, get_language()
+            upload.status, upload.chosen_columns = Import.Status.RUNNING, chosen
+            upload.language = get_language() or upload.language
             upload.source = " ".join(printable(upload.source).split())[:100]
             queue = Queue.QUICK if upload.size <= QUICK_BYTES else Queue.BULK
             upload.run = runs.start("import", {"import": upload.pk}, queue=queue, user=upload.created_by)

@@ -123,6 +123,15 @@ class OfferBody(models.Model):
     def __str__(self) -> str:
         return f"text of offer {self.pk}"
 
+    @classmethod
+    def of(cls, offer: Offer, text: OfferText) -> "OfferBody":
+        return cls(
+            offer_id=offer.pk,
+            description=text.description,
+            profile=text.profile,
+            company_description=text.company_description,
+        )
+
 
 class DeletedOffer(models.Model):
     """All that remains of a deleted offer, so that systems which poll for changes hear of it."""

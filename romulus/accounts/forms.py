@@ -19,6 +19,7 @@ ROLE_CHOICES = [
     (Role.ANNOTATOR, _("Annotator: reviews offers and matchings")),
     (Role.ADMIN, _("Admin: all of these, the threshold, models and people")),
 ]
+HELP_TEXTS = {"username": "", "email": _("Optional. Admins are warned there when precision falls.")}
 
 
 class PersonForm(forms.ModelForm):
@@ -32,7 +33,7 @@ class PersonForm(forms.ModelForm):
     class Meta:
         model = User
         fields = ["email"]
-        help_texts = {"email": _("Optional. Admins are warned there when precision falls.")}
+        help_texts = HELP_TEXTS
 
 
 class NewPersonForm(PersonForm):
@@ -46,7 +47,6 @@ class NewPersonForm(PersonForm):
 
     class Meta(PersonForm.Meta):
         fields = ["username", "email"]
-        help_texts = PersonForm.Meta.help_texts | {"username": ""}
 
     def clean_username(self) -> str:
         username = self.cleaned_data["username"]
@@ -84,7 +84,7 @@ class FirstAdminForm(UserCreationForm):
     class Meta:
         model = User
         fields = ["username", "email"]
-        help_texts = NewPersonForm.Meta.help_texts
+        help_texts = HELP_TEXTS
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -15,6 +15,6 @@ class IdField(serializers.IntegerField):
 class RawTextField(serializers.CharField):
     """Takes text as it was scraped, NUL characters included, for a caller that cleans it."""
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**{"allow_blank": True, "allow_null": True, "required": False} | options)
+    def __init__(self, *, max_length: int) -> None:
+        super().__init__(max_length=max_length, allow_blank=True, allow_null=True, required=False)
         self.validators = [check for check in self.validators if hasattr(check, "limit_value")]

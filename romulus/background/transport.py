@@ -20,13 +20,12 @@ class Channel(filesystem.Channel):
         super().__init__(*args, **kwargs)
         Path(self.data_folder_out).mkdir(parents=True, exist_ok=True)
 
-    def _put(self, queue: str, payload: dict[str, Any], **kwargs: Any) -> None:
-        message = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}.{queue}.msg")
-        draft = message.with_suffix(".draft")
-        draft.write_text(dumps(payload))
-        draft.rename(message)
+    def _put(self, queue: str, message: dict[str, Any], /, **kwargs: Any) -> None:
+        draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}.{queue}.draft")
+        draft.write_text(dumps(message))
+        draft.rename(draft.with_suffix(".msg"))
 
-    def _get(self, queue: str) -> dict[str, Any]:
+    def _get(self, queue: str, timeout: float | None = None) -> dict[str, Any]:
         for message in sorted(Path(self.data_folder_in).glob(f"*.{queue}.msg")):
             # Whoever removes the file has the message. One that a power cut left empty is sent again like any lost one.
             with suppress(FileNotFoundError, ValueError):

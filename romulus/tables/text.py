@@ -22,7 +22,7 @@ class Text(io.TextIOWrapper):
         match = max(matches, key=lambda match: match.multi_byte_usage, default=None)
         if match is None:
             raise UserError(_("The file is neither a spreadsheet nor readable text: save it again as UTF-8."))
-        super().__init__(file, match.encoding, newline="")  # type: ignore[arg-type]
+        super().__init__(file, match.encoding, newline="")
 
     def read(self, size: int | None = -1, /) -> str:
         try:

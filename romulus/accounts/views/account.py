@@ -51,7 +51,7 @@ def _create_token(request: SignedInRequest) -> HttpResponse:
 
 
 def _page(request: SignedInRequest, **context: Any) -> HttpResponse:
-    blank = {
+    blank: dict[str, Any] = {
         "password_form": PasswordChangeForm(request.user),
         "token_form": TokenForm(),
         "tokens": request.user.api_tokens.order_by("-pk"),
