@@ -10,13 +10,10 @@ from categorizer.models import ModelVersion, ReviewRule
 from categorizer.scheduling import rescore_queue
 from categorizer.versions import active_version
 from correctness.models import Policy, System
-from correctness.policy import certify_policy, changing_policy, policy_of
+from correctness.policy import certify_policy, changing_policy, deserves_new_look, policy_of
 from offers.models import Offer, OfferQuerySet
 from ontology.editions import active_edition
 from romulus.errors import UserError
-
-# Each new look at a growing sample is one more chance of a lucky certificate, so looks are kept few.
-GROWTH_BEFORE_NEW_LOOK = 1.25
 
 
 def activate_version(version: ModelVersion, user: User | None = None) -> None:
@@ -64,5 +61,5 @@ def certify_if_evidence_grew(version: ModelVersion) -> None:
     """Also when it shrank: deleted offers, or an import marked unrepresentative, no longer vouch for anything."""
     size = len(fair_evidence(outcomes(version)).right)
     certified_on = policy_of(System.OFFERS).certificate.get("evidence", 0)
-    if size > certified_on * GROWTH_BEFORE_NEW_LOOK or size < certified_on / GROWTH_BEFORE_NEW_LOOK:
+    if deserves_new_look(size, certified_on):
         change_policy()

@@ -20,6 +20,8 @@ SETTINGS = (
     "certified_audit_share",
     "uncertified_audit_share",
 )
+# Each new look at a growing sample is one more chance of a lucky certificate, so looks are kept few.
+GROWTH_BEFORE_NEW_LOOK = 1.25
 
 
 class Evidence(NamedTuple):
@@ -42,6 +44,11 @@ def certify_policy(policy: Policy, evidence: Evidence) -> None:
         confidence=policy.confidence,
     )
     policy.certificate = asdict(certificate)
+
+
+def deserves_new_look(size: int, last_seen: int) -> bool:
+    """Whether the fair sample has grown or shrunk enough to be certified again."""
+    return size > last_seen * GROWTH_BEFORE_NEW_LOOK or size < last_seen / GROWTH_BEFORE_NEW_LOOK
 
 
 @contextmanager

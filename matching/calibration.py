@@ -10,7 +10,7 @@ from django.contrib.auth.models import User
 from django.db.models import Count, Q
 
 from correctness.models import Policy, System
-from correctness.policy import Evidence, certify_policy, changing_policy
+from correctness.policy import Evidence, certify_policy, changing_policy, deserves_new_look
 from correctness.rankings import Rankings
 from correctness.selection import select_estimator
 from matching.engine.leaves import Mapping
@@ -24,9 +24,6 @@ from matching.surveys import current_token, load_survey
 from matching.versions import active_version, shipped_digest
 from romulus.background import runs
 from romulus.background.models import Queue, Run
-
-# Each new look at a growing sample is one more chance of a lucky certificate, so looks are kept few.
-GROWTH_BEFORE_NEW_LOOK = 1.25
 
 
 def fair_leaves() -> dict[int, list[int]]:
@@ -59,8 +56,7 @@ def replays() -> Iterator[Rankings]:
 def calibrate_if_evidence_changed() -> None:
     size = sum(map(len, fair_leaves().values()))
     seen = len(active_version().right) if size or MatcherVersion.objects.exists() else 0
-    changed = size > seen * GROWTH_BEFORE_NEW_LOOK or size < seen / GROWTH_BEFORE_NEW_LOOK
-    if changed and not Run.objects.unfinished().filter(kind="calibrate_matcher").exists():
+    if deserves_new_look(size, seen) and not Run.objects.unfinished().filter(kind="calibrate_matcher").exists():
         runs.start("calibrate_matcher", {}, queue=Queue.TRAINING)
 
 

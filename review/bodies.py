@@ -5,16 +5,13 @@ from rest_framework.serializers import Serializer
 
 from review.bulk import BATCH
 from review.selection import Order
+from romulus.api.fields import IdField
 
 MAX_HELD = 1000
 
 
-def _id(allow_null: bool = False) -> fields.IntegerField:
-    return fields.IntegerField(min_value=1, max_value=2**63 - 1, allow_null=allow_null)
-
-
 class Holding(Serializer):
-    holding = fields.ListField(child=_id(), max_length=MAX_HELD)
+    holding = fields.ListField(child=IdField(), max_length=MAX_HELD)
 
 
 class Renewal(Holding):
@@ -24,20 +21,20 @@ class Renewal(Holding):
 class Claim(Holding):
     count = fields.IntegerField(min_value=0, max_value=2)
     order = fields.ChoiceField(Order.values, default=Order.OLDEST)
-    origin = _id(allow_null=True)
+    origin = IdField(allow_null=True)
     domain = fields.CharField(max_length=3, allow_blank=True)
 
 
 class Action(Serializer):
     token = fields.UUIDField()
-    offer = _id()
+    offer = IdField()
 
 
 class Answer(Action):
     codes = fields.ListField(child=fields.CharField(), max_length=10)
     text_hash = fields.CharField()
     seconds = fields.FloatField(min_value=0, max_value=10**9)
-    replaces = _id(allow_null=True)
+    replaces = IdField(allow_null=True)
 
 
 class Comment(Action):
@@ -53,7 +50,7 @@ class Category(Serializer):
 
 
 class Tick(Serializer):
-    offer = _id()
+    offer = IdField()
     text_hash = fields.CharField()
     ticked = fields.BooleanField()
 

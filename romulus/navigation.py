@@ -6,9 +6,8 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from romulus.roles import Role, role_context
+from romulus.roles import ANYONE, Role, role_context
 
-ANYONE = tuple(Role)
 SECTIONS = (
     ("dashboard:home", _("Dashboard"), (Role.ADMIN,)),
     ("review:screen", _("Review"), (Role.ANNOTATOR,)),

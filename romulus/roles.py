@@ -19,6 +19,9 @@ class Role(models.TextChoices):
     ADMIN = "admin", _("Admin")
 
 
+ANYONE = tuple(Role)
+
+
 class SignedInRequest(HttpRequest):
     """The type of a request that the login middleware let through."""
 

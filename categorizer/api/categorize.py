@@ -16,7 +16,8 @@ from offers.api.serializers import SuggestionSerializer
 from offers.api.texts import EXAMPLE, MAX_BATCH, OfferTextSerializer
 from offers.reading.offer_file import ID_CHARACTERS
 from romulus.answers import SUGGESTIONS
-from romulus.api.views import ANYONE, ApiView
+from romulus.api.views import ApiView
+from romulus.roles import ANYONE
 
 MAX_SUGGESTIONS = 25
 

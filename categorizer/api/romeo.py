@@ -15,7 +15,8 @@ from offers.reading.offer_file import ID_CHARACTERS, TITLE_CHARACTERS
 from ontology.catalogue import active_catalogue
 from ontology.outline import closest_job_title
 from romulus.answers import SUGGESTIONS
-from romulus.api.views import ANYONE, ApiView
+from romulus.api.views import ApiView
+from romulus.roles import ANYONE
 
 MAX_APPELLATIONS = 100
 EXAMPLE = {

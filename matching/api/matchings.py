@@ -23,7 +23,7 @@ from matching.proposals import refresh
 from matching.stateless import match
 from matching.surveys import survey_if_stale
 from romulus.api.errors import ErrorSerializer
-from romulus.roles import Role
+from romulus.roles import ANYONE
 from romulus.tables import CONTENT_TYPES
 
 
@@ -45,9 +45,11 @@ class Matchings(OnMatching, ListAPIView):
     )
     def post(self, request: Request) -> Response:
         """Open the one matching between two stored taxonomies. Its suggestions are prepared in the background."""
-        sent = self.checked(shapes.NewMatchingSerializer, request.data)
+        sent = self.body(shapes.NewMatchingSerializer)
         source, target = (get_object_or_404(Taxonomy, pk=sent[f"{side}_taxonomy"]) for side in ("source", "target"))
-        return _summary(decisions.open_matching(source, target, self.user, sent.get("scoring", "")), HTTPStatus.CREATED)
+        return _summary(
+            decisions.open_matching(source, target, self.person, sent.get("scoring", "")), HTTPStatus.CREATED
+        )
 
 
 class OneMatching(OnMatching, DestroyAPIView):
@@ -60,7 +62,7 @@ class OneMatching(OnMatching, DestroyAPIView):
         return _summary(matching)
 
     def perform_destroy(self, instance: Matching) -> None:
-        decisions.check_may_delete(self.user, instance)
+        decisions.check_may_delete(self.person, instance)
         instance.delete()
 
 
@@ -68,7 +70,7 @@ class Leaves(OnMatching):
     @extend_schema(parameters=[shapes.LeafFilterSerializer], responses=shapes.LeafRowsSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """One row per source leaf, in the taxonomy's order."""
-        wanted = self.checked(shapes.LeafFilterSerializer, request.query_params).get("decision")
+        wanted = self.query(shapes.LeafFilterSerializer).get("decision")
         rows = refresh(self.get_object().pk).rows()
         return Response({"results": [row for row in rows if wanted in (None, row["decision"])]})
 
@@ -82,7 +84,7 @@ class Export(OnMatching):
     )
     def get(self, request: Request, pk: int) -> StreamingHttpResponse:
         """The same rows, as a file."""
-        file_format = self.checked(shapes.MatchingExportSerializer, request.query_params)["format"]
+        file_format = self.query(shapes.MatchingExportSerializer)["format"]
         return export_matching(self.get_object(), file_format)
 
 
@@ -92,9 +94,9 @@ class MappingFile(OnMatching):
     @extend_schema(request=shapes.MappingFileSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Import matches that people have already made. They count as validated, and join the case base."""
-        matching, file = self.get_object(), self.checked(shapes.MappingFileSerializer, request.data)["file"]
+        matching, file = self.get_object(), self.body(shapes.MappingFileSerializer)["file"]
         answers = read_mapping(file, matching.source.items, matching.target.items)
-        return _summary(decisions.open_matching(matching.source, matching.target, self.user, answers=answers))
+        return _summary(decisions.open_matching(matching.source, matching.target, self.person, answers=answers))
 
 
 class Decisions(OnMatching):
@@ -103,8 +105,8 @@ class Decisions(OnMatching):
     )
     def post(self, request: Request, pk: int) -> Response:
         """Validate or correct one leaf. The other leaves are ranked again at once."""
-        matching, sent = self.get_object(), self.checked(shapes.LeafChoiceSerializer, request.data)
-        decision = decisions.decide(matching, sent["source_code"], sent["target_code"], self.user, sent.get("token"))
+        matching, sent = self.get_object(), self.body(shapes.LeafChoiceSerializer)
+        decision = decisions.decide(matching, sent["source_code"], sent["target_code"], self.person, sent.get("token"))
         return Response({"token": decision.key, "leaf": list(refresh(pk).rows())[decision.leaf]}, HTTPStatus.CREATED)
 
 
@@ -112,18 +114,18 @@ class OneDecision(OnMatching):
     @extend_schema(responses={HTTPStatus.NO_CONTENT.value: None})
     def delete(self, request: Request, pk: int, token: uuid.UUID) -> Response:
         """Undo one of your decisions."""
-        decisions.undo(self.get_object(), token, self.user)
+        decisions.undo(self.get_object(), token, self.person)
         refresh(pk)
         return Response(status=HTTPStatus.NO_CONTENT)
 
 
 class Match(MatchingView):
-    roles = tuple(Role)
+    roles = ANYONE
     parser_classes = [MultiPartParser]
 
     @extend_schema(request=shapes.FilePairSerializer, responses=shapes.LeafRowsSerializer)
     def post(self, request: Request) -> Response:
         """Match two taxonomy files without storing them, as `romulus match` does."""
-        sent = self.checked(shapes.FilePairSerializer, request.data)
+        sent = self.body(shapes.FilePairSerializer)
         source, target = (read_named(sent[name], name) for name in ("source_file", "target_file"))
         return Response({"results": list(match(source, target, sent["scoring"]))})

@@ -8,9 +8,8 @@ from rest_framework import serializers
 from matching.files.items import LONGEST_TEXT, MOST_LEVELS, MOST_ROWS
 from matching.models import LONGEST_NAME, Matching, Taxonomy
 from matching.outcomes import State
+from romulus.api.fields import IdField
 from romulus.tables import CONTENT_TYPES
-
-LARGEST_ID = 2**63 - 1
 
 
 def _text(**options: Any) -> serializers.CharField:
@@ -69,8 +68,8 @@ class MatchingSerializer(serializers.ModelSerializer):
 
 
 class NewMatchingSerializer(serializers.Serializer):
-    source_taxonomy = serializers.IntegerField(min_value=1, max_value=LARGEST_ID)
-    target_taxonomy = serializers.IntegerField(min_value=1, max_value=LARGEST_ID)
+    source_taxonomy = IdField()
+    target_taxonomy = IdField()
     scoring = serializers.ChoiceField(Matching.Scoring.values, required=False, help_text="`blend` for a new matching.")
 
 

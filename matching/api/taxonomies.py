@@ -2,40 +2,29 @@
 
 from collections import Counter
 from http import HTTPStatus
-from typing import Any, cast
 
-from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
-from rest_framework.generics import GenericAPIView, ListAPIView, RetrieveDestroyAPIView
+from rest_framework.generics import ListAPIView, RetrieveDestroyAPIView
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import Serializer
 
 from matching.api import serializers as shapes
 from matching.decisions import check_may_delete
 from matching.files.items import Item
 from matching.models import Taxonomy
 from matching.taxonomies import delete_taxonomy, store_file, store_rome, store_taxonomy
+from romulus.api.views import ApiView
 from romulus.errors import UserError
 from romulus.roles import Role
 
 STORED = {HTTPStatus.CREATED.value: shapes.TaxonomySerializer}
 
 
-class MatchingView(GenericAPIView):
+class MatchingView(ApiView):
     roles: tuple[Role, ...] = (Role.ANNOTATOR,)
     filter_backends = ()
-
-    @property
-    def user(self) -> User:
-        return cast(User, self.request.user)
-
-    def checked(self, shape: type[Serializer], sent: Any) -> dict[str, Any]:
-        serializer = shape(data=sent)
-        serializer.is_valid(raise_exception=True)
-        return dict(serializer.validated_data)
 
 
 def _stored(taxonomy: Taxonomy) -> Response:
@@ -51,12 +40,12 @@ class Taxonomies(MatchingView, ListAPIView):
     @extend_schema(request=shapes.NewTaxonomySerializer, responses=STORED)
     def post(self, request: Request) -> Response:
         """Store a taxonomy given as its leaves."""
-        sent = self.checked(shapes.NewTaxonomySerializer, request.data)
+        sent = self.body(shapes.NewTaxonomySerializer)
         items = [Item(leaf["code"], leaf["label"], tuple(leaf["ancestors"])) for leaf in sent["leaves"]]
         code, uses = Counter(item.code for item in items).most_common(1)[0]
         if uses > 1:
             raise UserError(_("Several leaves have the code “%(code)s”.") % {"code": code})
-        return _stored(store_taxonomy(sent["name"], items, self.user))
+        return _stored(store_taxonomy(sent["name"], items, self.person))
 
 
 class TaxonomyFile(MatchingView):
@@ -65,14 +54,14 @@ class TaxonomyFile(MatchingView):
     @extend_schema(request=shapes.TaxonomyFileSerializer, responses=STORED)
     def post(self, request: Request) -> Response:
         """Store a taxonomy from a CSV file or a spreadsheet."""
-        return _stored(store_file(**self.checked(shapes.TaxonomyFileSerializer, request.data), user=self.user))
+        return _stored(store_file(**self.body(shapes.TaxonomyFileSerializer), user=self.person))
 
 
 class RomeTaxonomy(MatchingView):
     @extend_schema(request=None, responses=STORED)
     def post(self, request: Request) -> Response:
         """Store the loaded ROME as a taxonomy."""
-        return _stored(store_rome(self.user))
+        return _stored(store_rome(self.person))
 
 
 class OneTaxonomy(MatchingView, RetrieveDestroyAPIView):
@@ -82,5 +71,5 @@ class OneTaxonomy(MatchingView, RetrieveDestroyAPIView):
     serializer_class = shapes.TaxonomyDetailSerializer
 
     def perform_destroy(self, instance: Taxonomy) -> None:
-        check_may_delete(self.user, instance)
+        check_may_delete(self.person, instance)
         delete_taxonomy(instance)

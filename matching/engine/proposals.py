@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from correctness.estimators.supervised import TopK
 from matching.engine.matcher import best_targets, rankings
 from matching.engine.model import Model, Scoring
 
@@ -16,12 +17,15 @@ class Proposal(NamedTuple):
 
 
 def propose(model: Model, scoring: Scoring, scores: np.ndarray) -> list[Proposal]:
-    correctness = model.estimators[scoring].predict(rankings(scoring, scores)).round(4).tolist()
+    correctness = model.estimators[scoring].predict(rankings(scoring, scores))
     best = best_targets(scores)
     top = np.take_along_axis(scores, best, axis=1).astype(float)
+    if scores.shape[1] < TopK.k:
+        # Ĉ takes the lack of runners-up for a wide lead, so here it may not exceed the score itself.
+        correctness = np.minimum(correctness, top[:, 0])
     return [
         Proposal(estimate, list(zip(targets.tolist(), values.round(4).tolist(), strict=True)) if values[0] else [])
-        for estimate, targets, values in zip(correctness, best, top, strict=True)
+        for estimate, targets, values in zip(correctness.round(4).tolist(), best, top, strict=True)
     ]
 
 

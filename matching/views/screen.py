@@ -23,7 +23,7 @@ LONGEST_QUERY = 100
 
 class Choice(serializers.Serializer):
     token = serializers.UUIDField()
-    source = serializers.CharField()
+    source = serializers.CharField()  # type: ignore[assignment]
     target = serializers.CharField(allow_null=True)
 
 

@@ -17,8 +17,8 @@ from offers.importing.posted import store_posted
 from offers.importing.storing import Change, Incoming
 from offers.models import Offer
 from ontology.catalogue import active_catalogue
-from romulus.api.views import ANYONE, ApiView
-from romulus.roles import Role
+from romulus.api.views import ApiView
+from romulus.roles import ANYONE, Role
 
 NEW_OFFER = {"external_id": "0042", "source": "my-ats"} | EXAMPLE
 

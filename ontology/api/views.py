@@ -15,7 +15,8 @@ from ontology.editions import active_edition
 from ontology.models import Category
 from ontology.search import MAX_QUERY_LENGTH, search
 from romulus.api.paging import OldestFirst
-from romulus.api.views import ANYONE, ApiView
+from romulus.api.views import ApiView
+from romulus.roles import ANYONE
 
 
 class CategorySerializer(serializers.Serializer):

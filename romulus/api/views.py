@@ -19,9 +19,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from romulus.api.access import HasRole
-from romulus.roles import Role, role_required, roles_of
-
-ANYONE = tuple(Role)
+from romulus.roles import ANYONE, Role, role_required, roles_of
 
 
 class ApiView(GenericAPIView):

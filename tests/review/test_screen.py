@@ -136,7 +136,8 @@ def test_a_decision_outlives_an_expired_login(screen):
 
 def test_a_refusal_names_its_cause_and_colleagues_are_not_all_done(screen, bob, served):
     served(bob, 9)
-    Offer.objects.filter(title__startswith="Boulanger").update(text_hash="changed")
+    changed = JOBS["D1102"]._replace(title="Boulanger tourier")
+    Offer.objects.filter(title__startswith="Boulanger").update(title=changed.title, text_hash=changed.digest())
     press(screen, "1")
     expect(screen.locator("#refusals")).to_contain_text("The text of this offer changed")
     for title in ("Maçon", "Boulanger"):

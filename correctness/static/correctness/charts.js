@@ -27,7 +27,7 @@ export const axis = (text, options = {}) => ({
 });
 
 export const shareAxis = (text, options = {}) =>
-  axis(text, { type: "linear", min: 0, max: 1, ticks: { format: { style: "percent" } }, ...options });
+  axis(text, { type: "linear", min: 0, max: 1, ticks: { format: { style: "percent", minimumFractionDigits: 0, maximumFractionDigits: 1 } }, ...options });
 
 // `describe` returns a Chart.js configuration. It is called again when the theme changes, or by the function returned.
 export function draw(canvas, describe) {
