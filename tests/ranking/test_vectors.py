@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from ranking.ridge import ridge
 from scipy.sparse import csr_array, random_array
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import Ridge
 
 from ranking.postings import Grouped, Postings, keep_largest
 from ranking.vectors import TfIdf, Vocabulary, bm25
@@ -44,3 +46,9 @@ def test_similarities_are_summed_up_by_group():
     grouped = Grouped(csr_array(np.float32([[0.5, 1, 0.25], [0, 0, 0]])), np.array([2, 2, 0]), 3)
     assert grouped.best().tolist() == [[0.25, 0, 1], [0, 0, 0]]
     assert grouped.support().tolist() == [[0.25**4, 0, 1 + 0.5**4], [0, 0, 0]]
+
+
+def test_ridge_converges_to_scikit_learns():
+    vectors, targets = sparse((50, 12), 0.3), sparse((50, 70), 0.03, seed=1)
+    expected = Ridge(alpha=2, fit_intercept=False).fit(vectors.toarray(), targets.toarray()).coef_
+    np.testing.assert_allclose(ridge(vectors, targets, 2.0, steps=15, least=0).toarray(), expected, atol=1e-4)
