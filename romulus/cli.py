@@ -36,6 +36,10 @@ Operations
   backup          Write the whole database to one file
   restore         Load a backup into SQLite or PostgreSQL
 
+For maintainers
+  learn_defaults          Learn the ranker's default weights again
+  train_matching_weights  Learn the default matching weights again
+
 Data lives in ROMULUS_HOME, or in DATABASE_URL when that is set.
 Django's own commands work too: `romulus help --commands` lists them all."""
 

@@ -1,9 +1,12 @@
 """Template helpers that every app's pages share."""
 
+from datetime import datetime, timedelta
 from typing import Any
 
 from django import template
 from django.template.defaultfilters import floatformat
+from django.utils import timezone
+from django.utils.timesince import timesince
 from django.utils.translation import gettext
 
 from romulus.background.models import Run, Worker
@@ -16,6 +19,11 @@ def percent(share: float | None, digits: int = 0) -> str:
     if share is None or share == "":
         return "–"
     return gettext("%(figure)s%%") % {"figure": floatformat(100 * share, digits)}
+
+
+@register.filter
+def age(moment: datetime) -> str:
+    return timesince(moment) if timezone.now() - moment >= timedelta(minutes=1) else gettext("under a minute")
 
 
 @register.inclusion_tag("romulus/run_progress.html")

@@ -1,0 +1,107 @@
+import pytest
+
+from categorizer.models import ModelVersion, Recall, ReviewRule
+from categorizer.threshold import change_policy
+from categorizer.training import train_version
+from categorizer.versions import active_version
+from correctness.policy import policy_of
+from offers.models import Offer
+from tests.factories import JOBS, finish_runs, make_offer
+
+SETTINGS = {
+    "mode": "manual",
+    "target_precision": 90,
+    "manual_threshold": 0.01,
+    "confidence": 90,
+    "certified_audit_share": 2,
+    "uncertified_audit_share": 0,
+}
+
+
+@pytest.fixture
+def admin(edition, client_as):
+    return client_as("admin")
+
+
+@pytest.mark.parametrize(
+    ("tab", "admission"),
+    [
+        ("", "No curve yet"),
+        ("quality/", "Nothing to show until the fair sample has validations."),
+        ("activity/", "the true precision is unknown"),
+        ("models/", "has learned nothing from your validations yet"),
+        ("control/", "Nothing has been sent back so far."),
+        ("editions/", "There is no earlier edition"),
+    ],
+)
+def test_a_new_installation_says_what_it_does_not_know(admin, tab, admission):
+    assert admission in admin.get(f"/dashboard/{tab}").text
+
+
+def test_a_threshold_is_previewed_without_effect_then_applied_and_logged(admin):
+    change_policy(mode="off", uncertified_audit_share=0.0)
+    make_offer()
+    make_offer(JOBS["F1703"])
+    assert "2 waiting offers" in admin.get("/dashboard/threshold/", SETTINGS).text
+    assert policy_of("offers").threshold is None
+    admin.post("/dashboard/threshold/", SETTINGS)
+    finish_runs()
+    assert list(Offer.objects.values_list("status", "threshold")) == [("auto", 0.01)] * 2
+    assert policy_of("offers").changes.first().user.username == "admin"
+
+
+def test_a_threshold_out_of_range_changes_nothing(admin):
+    before = policy_of("offers").threshold
+    page = admin.post("/dashboard/threshold/", SETTINGS | {"manual_threshold": 7}, follow=True)
+    assert "Nothing was changed." in page.text
+    assert policy_of("offers").threshold == before
+
+
+def test_a_confused_pair_leads_to_its_offers(admin, audited):
+    audited(right=2, wrong=1)
+    link = "/dashboard/quality/confusions/D1104/D1102/"
+    assert link in admin.get("/dashboard/quality/").text
+    assert list(admin.get(link).context["offers"]) == list(Offer.objects.filter(code="D1104"))
+
+
+def test_a_recall_is_previewed_and_logged_and_spares_decisions(admin, audited):
+    audited(right=1)
+    baker, mason = make_offer(), make_offer(JOBS["F1703"])
+    assert "<strong>1 assignment</strong>" in admin.get("/dashboard/control/", {"preview": 1, "code": "d1102"}).text
+    assert not Recall.objects.exists()
+    admin.post("/dashboard/control/recall/", {"code": "d1102"})
+    change_policy(manual_threshold=0.5)
+    change_policy(manual_threshold=0.0)
+    finish_runs()
+    statuses = dict(Offer.objects.values_list("pk", "status"))
+    assert (statuses.pop(baker.pk), statuses.pop(mason.pk), *statuses.values()) == ("review", "auto", "validated")
+    assert list(Recall.objects.values_list("criteria", "count")) == [({"code": "D1102"}, 1)]
+
+
+def test_a_long_recall_is_finished_in_the_background(admin, audited, monkeypatch):
+    monkeypatch.setattr("categorizer.recalls.BATCH", 2)
+    for _ in range(5):
+        make_offer()
+    admin.post("/dashboard/control/recall/", {"model_version": active_version().pk})
+    assert Offer.objects.filter(status="review").count() == 2
+    finish_runs()
+    assert Offer.objects.filter(status="review").count() == Recall.objects.get().count == 5
+
+
+def test_a_rule_holds_offers_back_until_it_is_removed(admin, audited):
+    admin.post("/dashboard/control/rules/", {"category": "d1102 Boulangerie"})
+    assert (make_offer().status, make_offer(JOBS["F1703"]).status) == ("review", "auto")
+    admin.post(f"/dashboard/control/rules/{ReviewRule.objects.get().pk}/remove/")
+    finish_runs()
+    assert not Offer.objects.filter(status="review").exists()
+
+
+def test_two_versions_are_compared_and_the_earlier_is_put_back(admin, audited):
+    audited(right=3, wrong=1)
+    first, second = active_version(), train_version(ranker="paper")
+    comparison = admin.get("/dashboard/models/compare/", {"first": first.pk, "second": second.pk})
+    assert comparison.context["report"]["all"]["offers"] == 4
+    admin.post(f"/dashboard/models/{first.pk}/activate/")
+    finish_runs()
+    assert ModelVersion.objects.get(active=True) == first
+    assert make_offer().model_version == first.pk
