@@ -22,17 +22,17 @@ from correctness.selection import out_of_fold
 from ontology.records import EditionRecord
 from ranking import job_titles
 from ranking.stop_words import STOP_WORDS
+from ranking.vectors import tf_idf
 
 FAMILIES = {
     "field cosines": ("cosines_",),
     "job titles, one by one": ("job_title",),
     "quoted job titles": ("job_title_quoted", "job_title_pair_quoted"),
-    "job titles in the opening": ("job_title_in_opening",),
     "BM25": ("bm25_",),
-    "LSA": ("lsa_",),
-    "the domain": ("domain",),
+    "the glossary": ("glossary_",),
     "validated titles": ("validated_title",),
-    "neighbours and centroids": ("neighbour", "centroid"),
+    "nearest validated offers": ("neighbour",),
+    "corrections": ("correction",),
     "prior and confusions": ("prior", "underrated", "confusion"),
 }
 READINGS = {
@@ -40,6 +40,7 @@ READINGS = {
     "acronyms": patch.object(job_titles, "_ACRONYMS", {}),
     "dropping places and contracts": patch.object(job_titles, "_IGNORED", STOP_WORDS["french"]),
 }
+LSA_DIMENSIONS = 128
 
 
 class Study:
@@ -56,6 +57,19 @@ class Study:
         # The context ends with each feature's best value in the list.
         context = np.concatenate([np.ones(self.stages[0].context.shape[1] - len(kept), bool), kept])
         return [each._replace(features=each.features * kept, context=each.context * context) for each in self.stages]
+
+    def with_lsa(self) -> list[Shortlists]:
+        """Adds the cosines of title and description with each category, projected onto the ontology's main topics."""
+        fields = self.corpus.catalogue.fields
+        documents = tf_idf(fields.documents, fields.idf)
+        topics = np.linalg.eigh((documents @ documents.T).toarray())[1][:, -LSA_DIMENSIONS:]
+        vectors = fields.offer_vectors(self.corpus.readings)[:2]
+        cosines = np.dstack([field @ (documents.T @ topics) @ topics.T for field in vectors]).astype(np.float32)
+        added = [cosines[each.rows[:, None], each.candidates] for each in self.stages]
+        return [
+            each._replace(features=np.dstack([each.features, (lsa - lsa.mean(axis=(0, 1))) / lsa.std(axis=(0, 1))]))
+            for each, lsa in zip(self.stages, added, strict=True)
+        ]
 
     def report(self, name: str, stages: Sequence[Shortlists]) -> None:
         networks, values = learn_networks(Shortlists.concatenate(stages)), []
@@ -77,6 +91,7 @@ def main() -> None:
     study.report("All", study.stages)
     for name, prefixes in FAMILIES.items():
         study.report(f"Without {name}", study.without(prefixes))
+    study.report("With LSA added", study.with_lsa())
     for name, change in READINGS.items():
         with change:
             study = Study(edition, examples)

@@ -1,15 +1,13 @@
 """A job title as employers write it, reduced to the words that name the job."""
 
 from functools import lru_cache
+from itertools import chain
 
 from ranking.stop_words import STOP_WORDS
 from ranking.words import is_wordlike, neutral, words
 
-_CONTRACT_WORDS = """
-    alternance alternant apprenti apprentissage cdd cddi cdi cdii confirme contrat debutant debutants experimente femme
-    heures homme interim interimaire junior mois offre partiel plein poste recherchons recrute ref saisonnier senior
-    stage stagiaire temps urgent
-"""
+# Not "apprenti", "saisonnier" or "senior": in cross-validation they tell something of the trade.
+_CONTRACT_WORDS = "cdd cddi cdi cdii interim interimaire offre recherchons recrute ref urgent"
 _PLACES = """
     alpes alsace aquitaine bordeaux bretagne france grenoble idf ile lille loire lyon marseille montpellier nantes nice
     nord normandie occitanie ouest paris provence rennes reunion rhone saint seine st strasbourg sud toulouse
@@ -71,9 +69,9 @@ def _meaning(word: str) -> tuple[str, ...]:
 
 def title_words(title: str) -> list[str]:
     """Each word once, in order, so that "Vendeur / Vendeuse en ski (H/F) - CDI" gives vendeur, ski."""
-    return list(dict.fromkeys(meant for word in words(title) for meant in _meaning(word)))
+    return list(dict.fromkeys(chain.from_iterable(map(_meaning, words(title)))))
 
 
 def verbatim(title: str) -> str:
     """A title's exact wording, but for capitals, accents, punctuation and initials such as H/F."""
-    return " ".join(word for word in words(title) if len(word) > 1)
+    return " ".join([word for word in words(title) if len(word) > 1])

@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 from ranking.vectors import cell_rows, with_values
 
 # A term in more than this share of the documents is quicker to multiply as a dense row.
-DENSE_SHARE = 1 / 24
+DENSE_SHARE = 1 / 40
 
 
 class Postings:
@@ -15,13 +15,17 @@ class Postings:
     def __init__(self, documents: csr_array) -> None:
         by_term = csr_array(documents.T, dtype=np.float32)
         common = np.diff(by_term.indptr) > DENSE_SHARE * by_term.shape[1]
-        self._common_terms = np.flatnonzero(common)
-        self._dense = by_term[self._common_terms].toarray()
+        # Rare terms all point at a first row of zeros, which is quicker than taking them out of each query.
+        self._dense_rows = (np.cumsum(common) * common).astype(np.int32)
+        self._dense = np.pad(by_term[np.flatnonzero(common)].toarray(), ((1, 0), (0, 0)))
         self._sparse = keep_cells(by_term, ~common[cell_rows(by_term)])
 
     def scores(self, queries: csr_array) -> np.ndarray:
         """Each query's dot product with each document."""
-        return queries[:, self._common_terms] @ self._dense + (queries @ self._sparse).toarray()
+        cells = (queries.data, self._dense_rows[queries.indices], queries.indptr)
+        scores = csr_array(cells, shape=(queries.shape[0], len(self._dense))) @ self._dense
+        scores += (queries @ self._sparse).toarray()
+        return scores
 
 
 def keep_cells(matrix: csr_array, kept: np.ndarray) -> csr_array:
@@ -31,12 +35,13 @@ def keep_cells(matrix: csr_array, kept: np.ndarray) -> csr_array:
 
 
 def keep_largest(matrix: csr_array, count: int) -> csr_array:
-    """Keep the largest values of each row. All must lie between 0 and 1."""
-    rows = cell_rows(matrix)
-    order = np.argsort(2.0 * rows - matrix.data, kind="stable")
-    kept = np.empty(matrix.nnz, dtype=bool)
-    kept[order] = np.arange(matrix.nnz) - matrix.indptr[rows] < count
-    return keep_cells(matrix, kept)
+    """Keep the largest values of each row, and those tied with the last. None may be negative."""
+    if not matrix.nnz:
+        return matrix
+    # The bits of a positive float sort as it does, so one sort of integers orders every row.
+    keys = cell_rows(matrix) << 32 | matrix.data.astype(np.float32, copy=False).view(np.uint32)
+    cuts = np.maximum(matrix.indptr[1:] - count, matrix.indptr[:-1]).clip(max=matrix.nnz - 1)
+    return keep_cells(matrix, keys >= np.repeat(np.sort(keys)[cuts], np.diff(matrix.indptr)))
 
 
 def presence(counts: csr_array) -> csr_array:

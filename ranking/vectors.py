@@ -36,8 +36,7 @@ class Vocabulary:
         """Count known terms: one row per document."""
         rows, columns = self.locate(documents)
         known = columns >= 0
-        ones = np.ones(known.sum(), np.float32)
-        return csr_array((ones, (rows[known], columns[known])), shape=(len(documents), len(self)))
+        return count_cells(rows[known], columns[known], (len(documents), len(self)))
 
 
 class TfIdf:
@@ -54,6 +53,13 @@ class TfIdf:
 
     def transform(self, documents: Sequence[Document]) -> csr_array:
         return tf_idf(self.vocabulary.count(documents), self.idf)
+
+
+def count_cells(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> csr_array:
+    """Count how often each cell is named. One sort of integers is several times faster than SciPy's conversion."""
+    cells, counts = np.unique(rows.astype(np.int64) << 32 | columns, return_counts=True)
+    starts = np.searchsorted(cells, np.arange(shape[0] + 1) << 32).astype(np.int32)
+    return csr_array((counts.astype(np.float32), cells.astype(np.int32), starts), shape=shape)
 
 
 def with_values(matrix: csr_array, values: np.ndarray) -> csr_array:

@@ -1,8 +1,10 @@
 """Text to plain words: no markup, capital, accent or grammatical gender."""
 
+import codecs
 import html
 import re
 import unicodedata
+from itertools import filterfalse
 
 _TAG = re.compile(r"</?[a-zA-Z!][^<>]{0,500}>")
 _LONGEST_WORD = 40
@@ -34,15 +36,26 @@ def _plain_byte(byte: int) -> int:
 _PLAIN_BYTES = bytes(map(_plain_byte, range(256)))
 
 
+def _simplify(error: UnicodeError) -> tuple[bytes, int]:
+    """Ligatures, fancy letters and detached accents. Only these pay for Unicode's normalisation, which is slow."""
+    assert isinstance(error, UnicodeEncodeError)
+    decomposed = unicodedata.normalize("NFKD", error.object[error.start : error.end])
+    return "".join(filterfalse(unicodedata.combining, decomposed)).encode("ascii", "replace"), error.end
+
+
+codecs.register_error("romulus.simplify", _simplify)
+
+
 def strip_markup(text: str) -> str:
     """Drop HTML tags and decode entities."""
-    return _TAG.sub(" ", html.unescape(text))
+    text = html.unescape(text)
+    return _TAG.sub(" ", text) if "<" in text else text
 
 
 def words(text: str) -> list[str]:
     """Split into lower-case ASCII words: "Chef d'Œuvre" gives chef, d, oeuvre."""
-    text = unicodedata.normalize("NFKC", strip_markup(text)).replace("œ", "oe").replace("Œ", "oe")
-    return text.encode("cp1252", "replace").translate(_PLAIN_BYTES).decode("ascii").split()
+    text = strip_markup(text).replace("œ", "oe").replace("Œ", "oe")
+    return text.encode("cp1252", "romulus.simplify").translate(_PLAIN_BYTES).decode("ascii").split()
 
 
 def is_wordlike(word: str) -> bool:

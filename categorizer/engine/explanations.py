@@ -6,7 +6,7 @@ import numpy as np
 
 from categorizer.engine.catalogue import Catalogue
 from categorizer.engine.precedents import Precedents
-from categorizer.engine.reading import Reading, shortened
+from categorizer.engine.reading import Readings, shortened
 from categorizer.engine.records import Explanation
 from offers.records import OfferText
 from ontology.records import JobTitleRecord
@@ -24,11 +24,11 @@ FIELD_EMPHASIS = (1.0, 2.0, 0.3, 0.1)
 
 
 def explain(catalogue: Catalogue, precedents: Precedents, text: OfferText, codes: Sequence[str]) -> list[Explanation]:
-    reading = Reading.of(text)
-    query = catalogue.titles.query([reading.title_words])
+    readings = Readings.of([text])
+    query = catalogue.titles.query(readings.title_words)
     title_matches = (catalogue.titles.cosines(query) + catalogue.titles.leading_cosines(query)).toarray()[0] / 2
-    similarities = precedents.similarities(precedents.vectors([reading])).toarray()[0]
-    vectors = catalogue.fields.offer_vectors([reading])
+    similarities = precedents.similarities(precedents.vectors(readings)).toarray()[0]
+    vectors = catalogue.fields.offer_vectors(readings)
     weights = sum(emphasis * field.toarray()[0] for emphasis, field in zip(FIELD_EMPHASIS, vectors, strict=True))
     spellings = _spellings(text)
 

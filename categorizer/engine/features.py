@@ -1,6 +1,6 @@
 """Gathers every feature of the full ranker, for each offer and category."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,16 +9,16 @@ from scipy.special import softmax
 
 from categorizer.engine.catalogue import Catalogue, Features
 from categorizer.engine.precedents import Precedents
-from categorizer.engine.reading import Reading
+from categorizer.engine.reading import Readings
 from offers.records import OFFER_FIELDS
 from ranking.postings import Postings
+from ranking.vectors import count_cells, with_values
 
 # The first guess is a fixed blend of the ontology's features, so what Γ says of its mistakes holds across versions.
 GUESS_WEIGHTS = {
     "job_title": 5.0,
     "job_title_leading": 3.0,
     "job_title_quoted": 1.5,
-    "job_title_in_opening": 1.0,
     "bm25_title": 2.0,
     "bm25_description": 4.0,
 }
@@ -34,17 +34,25 @@ class Described(NamedTuple):
 
 
 def guess_scores(features: Features) -> np.ndarray:
-    return np.sum([weight * features[name] for name, weight in GUESS_WEIGHTS.items()], axis=0)
+    return blend(features, GUESS_WEIGHTS.items())
+
+
+def blend(features: Features, weights: Iterable[tuple[str, float]]) -> np.ndarray:
+    total = np.zeros_like(features["job_title"])
+    for name, weight in weights:
+        total += np.float32(weight) * features[name]
+    return total
 
 
 def first_guess(features: Features) -> csr_array:
     """Offers × categories: the likely answers before any validation."""
     shares = softmax(guess_scores(features), axis=1)
-    return csr_array(np.where(shares > LEAST_GUESS, shares, 0))
+    cells = np.flatnonzero(shares > LEAST_GUESS)
+    return with_values(count_cells(*np.divmod(cells, shares.shape[1]), shares.shape), shares.ravel()[cells])
 
 
 def describe(
-    readings: Sequence[Reading],
+    readings: Readings,
     vectors: list[csr_array],
     catalogue: Catalogue,
     folded: list[Postings],
@@ -54,29 +62,25 @@ def describe(
     guesses = first_guess(features)
     for name, postings, field in zip(OFFER_FIELDS, folded, vectors, strict=True):
         features[f"cosines_{name}"] = postings.scores(field)
-    domains = catalogue.domains
-    by_domain = guesses @ np.eye(domains.max() + 1, dtype=np.float32)[domains]
-    features["domain"] = np.log(by_domain + 0.003)[:, domains]
     features |= precedents.features(readings, guesses)
-    sizes = [
-        (len(reading.title_words), len(reading.fields[1]) + len(reading.fields[2]), len(precedents.keys))
-        for reading in readings
-    ]
-    lengths = np.log1p(np.minimum(np.reshape(sizes, (-1, 3)), LARGEST_SEEN)) / TYPICAL_LOG_SIZES - 1
+    body_lengths, base_size = readings.lengths[:, 1:3].sum(axis=1), np.full(len(readings), len(precedents.keys))
+    sizes = np.column_stack([list(map(len, readings.title_words)), body_lengths, base_size])
+    lengths = np.log1p(np.minimum(sizes, LARGEST_SEEN)) / TYPICAL_LOG_SIZES - 1
     return Described(features, np.hstack([2 * missing_fields(readings), 2 * lengths], dtype=np.float32))
 
 
-def missing_fields(readings: Sequence[Reading]) -> np.ndarray:
+def missing_fields(readings: Readings) -> np.ndarray:
     """Offers × 2: whether it has no title, and whether it has no description."""
-    return np.reshape([(not reading.fields[0], not reading.fields[1]) for reading in readings], (-1, 2))
+    return readings.lengths[:, :2] == 0
 
 
 def gather(features: Features, candidates: np.ndarray) -> np.ndarray:
     """Offers × candidates × features."""
-    rows = np.arange(len(candidates))[:, None]
-    return np.dstack(
-        [values[rows, candidates] if values.ndim == 2 else values[candidates] for values in features.values()]
-    )
+    gathered = np.empty((len(features), *candidates.shape), np.float32)
+    cells = candidates + next(iter(features.values())).shape[-1] * np.arange(len(candidates))[:, None]
+    for values, kept in zip(features.values(), gathered, strict=True):
+        kept[:] = values.ravel().take(cells if values.ndim == 2 else candidates)
+    return np.ascontiguousarray(gathered.transpose(1, 2, 0))
 
 
 def best_columns(scores: np.ndarray, count: int) -> np.ndarray:

@@ -8,12 +8,12 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array, eye_array, kron, vstack
 
-from categorizer.engine.reading import Reading
+from categorizer.engine.reading import Readings
 from offers.records import OFFER_FIELDS
 from ontology.records import CATEGORY_FIELDS, CategoryRecord
 from ranking.postings import Postings
 from ranking.terms import terms
-from ranking.vectors import Vocabulary, inverse_frequencies, tf_idf
+from ranking.vectors import Document, Vocabulary, inverse_frequencies, tf_idf
 
 WEIGHTS_SHAPE = (len(OFFER_FIELDS), len(CATEGORY_FIELDS))
 # When a category is read as one document, its name, job titles and definition count more than its lists.
@@ -28,9 +28,10 @@ class Fields:
     counts: csr_array  # one block of rows per field, with a row per category
 
     @classmethod
-    def of(cls, categories: Sequence[CategoryRecord]) -> Self:
+    def of(cls, categories: Sequence[CategoryRecord], others: Sequence[Document] = ()) -> Self:
+        """The terms of `others` get columns too, for the glossary, but weigh nothing in the cosines."""
         documents = [terms(" ".join(category.texts[field])) for field in CATEGORY_FIELDS for category in categories]
-        vocabulary = Vocabulary.of(documents)
+        vocabulary = Vocabulary.of([*documents, *others])
         return cls(vocabulary, vocabulary.count(documents))
 
     @property
@@ -44,7 +45,7 @@ class Fields:
 
     @cached_property
     def idf(self) -> np.ndarray:
-        return inverse_frequencies(self.documents)
+        return inverse_frequencies(self.documents) * (self.documents.sum(axis=0) > 0)
 
     @cached_property
     def category_vectors(self) -> csr_array:
@@ -53,10 +54,10 @@ class Fields:
         blocks = (self.counts[start : start + size] for start in range(0, self.counts.shape[0], size))
         return vstack([tf_idf(block, inverse_frequencies(block)) for block in blocks], format="csr")
 
-    def offer_vectors(self, readings: Sequence[Reading]) -> list[csr_array]:
+    def offer_vectors(self, readings: Readings) -> list[csr_array]:
         """One matrix per offer field."""
-        columns = ([reading.fields[field] for reading in readings] for field in range(len(OFFER_FIELDS)))
-        return [tf_idf(self.vocabulary.count(documents), self.idf) for documents in columns]
+        counts = readings.counts(self.vocabulary, *([field] for field in range(len(OFFER_FIELDS))))
+        return [tf_idf(field, self.idf) for field in counts]
 
     def cosines(self, vectors: list[csr_array], candidates: np.ndarray) -> np.ndarray:
         """Offers × candidates × the 56 cosines, from which λ is learned."""

@@ -30,7 +30,7 @@ class Cosines(NamedTuple):
         fields, ranker = corpus.catalogue.fields, PaperRanker(corpus.catalogue, field_weights)
         values, relevant = [], []
         for batch in batches(rows.tolist()):
-            vectors = fields.offer_vectors(corpus.read(batch))
+            vectors = fields.offer_vectors(corpus.readings.take(batch))
             candidates = best_columns(ranker.score_vectors(vectors), COSINE_CANDIDATES)
             values.append(fields.cosines(vectors, candidates))
             relevant.append(relevance(candidates, corpus.answers[batch]))
@@ -104,5 +104,5 @@ def examine_out_of_fold(
     for fold in np.unique(corpus.folds[rows]):
         precedents = corpus.precedents(corpus.outside(known, fold))
         for batch in batches(rows[corpus.folds[rows] == fold].tolist()):
-            yield Examined(np.array(batch), *examine(corpus.read(batch), bases[fold], precedents))
+            yield Examined(np.array(batch), *examine(corpus.readings.take(batch), bases[fold], precedents))
             progress((done := done + len(batch)) / len(rows))

@@ -10,10 +10,11 @@ from scipy.special import softmax
 from categorizer.engine.catalogue import Catalogue
 from categorizer.engine.explanations import explain
 from categorizer.engine.fields import Fields
+from categorizer.engine.glossary import Glossary
 from categorizer.engine.network import Network
 from categorizer.engine.precedents import Precedents
 from categorizer.engine.rankers import FullRanker, PaperRanker, Ranked
-from categorizer.engine.reading import Reading, batches
+from categorizer.engine.reading import Readings, batches
 from categorizer.engine.records import Explanation, Prediction, Suggestion
 from categorizer.engine.shortlist import Shortlister
 from categorizer.engine.storage import pack, unpack
@@ -83,8 +84,8 @@ class Model:
 
     @classmethod
     def from_bytes(cls, raw: bytes) -> Self:
-        parts = (Catalogue, Fields, TitleIndex, Precedents, Shortlister, Network, PaperRanker, FullRanker)
-        return unpack(bytes(raw), (cls, *parts))
+        parts = (Catalogue, Fields, Glossary, TitleIndex, Precedents, Shortlister, Network)
+        return unpack(bytes(raw), (cls, PaperRanker, FullRanker, *parts))
 
 
 def predictions(catalogue: Catalogue, ranked: Ranked, correctness: np.ndarray, top: int = 5) -> list[Prediction]:
@@ -100,5 +101,5 @@ def predictions(catalogue: Catalogue, ranked: Ranked, correctness: np.ndarray, t
     return list(map(prediction, *(values.tolist() for values in rows)))
 
 
-def _read(texts: Sequence[OfferText]) -> Iterator[list[Reading]]:
-    return ([Reading.of(text) for text in batch] for batch in batches(texts))
+def _read(texts: Sequence[OfferText]) -> Iterator[Readings]:
+    return map(Readings.of, batches(texts))

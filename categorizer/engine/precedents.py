@@ -1,38 +1,30 @@
 """What the validated offers (Γ) say of each new offer and category."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
-from typing import NamedTuple, Self
+from itertools import compress
+from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from categorizer.engine.catalogue import Features
-from categorizer.engine.reading import Reading
+from categorizer.engine.reading import Readings
 from categorizer.engine.titles import TitleIndex
 from ranking.postings import Grouped, Postings, keep_largest
-from ranking.vectors import TfIdf, Vocabulary, inverse_frequencies, tf_idf, unit_rows
+from ranking.ridge import ridge
+from ranking.vectors import TfIdf, Vocabulary, count_cells, inverse_frequencies, tf_idf, unit_rows
 
 # Nearest offers are sought through each offer's weightiest terms, and each term's weightiest offers, so that the
 # search costs the same however large Γ grows.
-TERMS_PER_OFFER = 32
-OFFERS_PER_TERM = 150
-TERMS_PER_CENTROID = 600
+TERMS_PER_OFFER = 24
+OFFERS_PER_TERM = 80
+RIDGE_PENALTY, RIDGE_STEPS, LEAST_WEIGHT = 1.0, 5, 0.01
 # Identical titles beyond this many in one category add time but no evidence.
 TITLE_COPIES = 8
-# Title terms are repeated so that they weigh in an offer's vector despite a long description.
-TITLE_REPEATS = 4
-
-
-class Case(NamedTuple):
-    """A validated offer and one of its right categories."""
-
-    key: int
-    reading: Reading
-    category: int
+# The fields that make an offer's vector. The title is repeated so that it weighs despite a long description.
+DOCUMENT = (0, 0, 0, 0, 1, 2)
 
 
 @dataclass(frozen=True)
@@ -42,45 +34,43 @@ class Precedents:
     titles: TitleIndex
     weighting: TfIdf
     by_term: csr_array  # terms × cases
-    centroids: csr_array  # categories × terms
+    corrections: csr_array  # categories × terms: a ridge regression on what the first guess got wrong
     confusions: csr_array  # what the ontology alone guessed × what people decided, in cases
 
     @classmethod
-    def of(cls, cases: Sequence[Case], guesses: csr_array) -> Self:
-        """`guesses` is cases × categories: the first guess for each."""
+    def of(cls, keys: np.ndarray, cases: Readings, categories: np.ndarray, guesses: csr_array) -> Self:
+        """A case is a validated offer and one of its right categories. `guesses` has the first guess for each."""
         category_count = guesses.shape[1]
-        categories = np.array([case.category for case in cases], np.int32)
-        members = csr_array(
-            (np.ones(len(cases), np.float32), (categories, np.arange(len(cases), dtype=np.int32))),
-            shape=(category_count, len(cases)),
-        )
-        documents = [_document(case.reading) for case in cases]
+        members = count_cells(categories, np.arange(len(cases)), (category_count, len(cases)))
         # A term met once is more often someone's name than a trade.
-        uses = Counter(chain.from_iterable(map(set, documents)))
-        vocabulary = Vocabulary(sorted(term for term, count in uses.items() if count > 1))
-        counts = vocabulary.count(documents)
+        (every_count,) = cases.counts(Vocabulary(cases.terms), DOCUMENT)
+        vocabulary = Vocabulary(sorted(compress(cases.terms, np.bincount(every_count.indices) > 1)))
+        (counts,) = cases.counts(vocabulary, DOCUMENT)
         weighting = TfIdf(vocabulary, inverse_frequencies(counts))
         vectors = tf_idf(counts, weighting.idf)
+        corrections = ridge(
+            vectors, (members.T - guesses).tocsr(), RIDGE_PENALTY, steps=RIDGE_STEPS, least=LEAST_WEIGHT
+        )
         return cls(
-            keys=np.array([case.key for case in cases], np.int64),
+            keys=keys,
             categories=categories,
-            titles=_title_index(cases, category_count),
+            titles=_title_index(cases, categories, category_count),
             weighting=weighting,
             by_term=keep_largest(_gist(vectors).T.tocsr(), OFFERS_PER_TERM),
-            centroids=keep_largest(unit_rows(members @ vectors), TERMS_PER_CENTROID),
+            corrections=corrections,
             confusions=(members @ guesses).T.tocsr(),
         )
 
-    def vectors(self, readings: Sequence[Reading]) -> csr_array:
-        return self.weighting.transform([_document(reading) for reading in readings])
+    def vectors(self, readings: Readings) -> csr_array:
+        return tf_idf(readings.counts(self.weighting.vocabulary, DOCUMENT)[0], self.weighting.idf)
 
     def similarities(self, vectors: csr_array) -> csr_array:
         """Offers × cases."""
         return _gist(vectors) @ self.by_term
 
-    def features(self, readings: Sequence[Reading], guesses: csr_array) -> Features:
+    def features(self, readings: Readings, guesses: csr_array) -> Features:
         vectors, category_count = self.vectors(readings), guesses.shape[1]
-        titles, query = self.titles, self.titles.query([reading.title_words for reading in readings])
+        titles, query = self.titles, self.titles.query(readings.title_words)
         cosines = titles.by_category(titles.cosines(query))
         neighbours = Grouped(self.similarities(vectors), self.categories, category_count)
         decided, guessed = self._totals
@@ -89,10 +79,9 @@ class Precedents:
         return {
             "validated_title": cosines.best(),
             "validated_title_support": np.log1p(cosines.support()),
-            "validated_title_leading": titles.by_category(titles.leading_cosines(query)).best(),
             "neighbour": neighbours.best(),
             "neighbour_support": np.log1p(20 * neighbours.support()),
-            "centroid": self._centroids.scores(vectors),
+            "correction": self._corrections.scores(vectors),
             "prior": np.log((decided + 1) / (decided.mean() + 1)),
             "underrated": np.log((decided + 1) / (guessed + 1)),
             "confusion": np.log((shares @ self.confusions + shares).toarray() + 0.003),
@@ -104,20 +93,16 @@ class Precedents:
         return decided.astype(np.float32), self.confusions.sum(axis=1)
 
     @cached_property
-    def _centroids(self) -> Postings:
-        return Postings(self.centroids)
-
-
-def _document(reading: Reading) -> list[str]:
-    return reading.fields[0] * TITLE_REPEATS + reading.body
+    def _corrections(self) -> Postings:
+        return Postings(self.corrections)
 
 
 def _gist(vectors: csr_array) -> csr_array:
     return unit_rows(keep_largest(vectors, TERMS_PER_OFFER))
 
 
-def _title_index(cases: Sequence[Case], category_count: int) -> TitleIndex:
-    copies = Counter((tuple(case.reading.title_words), case.category) for case in cases)
+def _title_index(cases: Readings, categories: np.ndarray, category_count: int) -> TitleIndex:
+    copies = Counter(zip(map(tuple, cases.title_words), categories.tolist(), strict=True))
     kept = [title for title, count in copies.items() for _ in range(min(count, TITLE_COPIES))]
-    categories = np.array([category for _, category in kept], np.int32)
-    return TitleIndex.of([words for words, _ in kept], categories, category_count)
+    owners = np.array([category for _, category in kept], np.int32)
+    return TitleIndex.of([words for words, _ in kept], owners, category_count)

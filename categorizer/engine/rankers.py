@@ -13,7 +13,7 @@ from categorizer.engine.catalogue import Catalogue
 from categorizer.engine.features import Described, best_columns, describe, missing_fields
 from categorizer.engine.network import Lists, Network
 from categorizer.engine.precedents import Precedents
-from categorizer.engine.reading import Reading
+from categorizer.engine.reading import Readings
 from categorizer.engine.shortlist import LENGTH, Shortlist, Shortlister
 from correctness.rankings import Rankings
 from ranking.postings import Postings
@@ -68,13 +68,13 @@ class PaperRanker:
     def folded(self) -> list[Postings]:
         return self.catalogue.fields.fold(self.field_weights)
 
-    def scores(self, readings: Sequence[Reading]) -> np.ndarray:
+    def scores(self, readings: Readings) -> np.ndarray:
         return self.score_vectors(self.catalogue.fields.offer_vectors(readings))
 
     def score_vectors(self, vectors: list[csr_array]) -> np.ndarray:
         return np.sum([postings.scores(field) for postings, field in zip(self.folded, vectors, strict=True)], axis=0)
 
-    def rank(self, readings: Sequence[Reading]) -> Ranked:
+    def rank(self, readings: Readings) -> Ranked:
         vectors = self.catalogue.fields.offer_vectors(readings)
         scores = self.score_vectors(vectors)
         columns = best_columns(scores, LENGTH)
@@ -97,7 +97,7 @@ class FullRanker:
     def field_weights(self) -> np.ndarray:
         return self.base.field_weights
 
-    def scores(self, readings: Sequence[Reading]) -> np.ndarray:
+    def scores(self, readings: Readings) -> np.ndarray:
         """Categories left off the shortlist follow it, in the order of the linear blend."""
         candidates, lists, blend = self._shortlist(readings)[0]
         refined = self.network.scores(lists)
@@ -106,16 +106,16 @@ class FullRanker:
         np.put_along_axis(scores, candidates, refined, axis=1)
         return scores
 
-    def rank(self, readings: Sequence[Reading]) -> Ranked:
+    def rank(self, readings: Readings) -> Ranked:
         shortlist, recognised = self._shortlist(readings)
         return rerank(self.network, shortlist.candidates, shortlist.lists, recognised)
 
-    def _shortlist(self, readings: Sequence[Reading]) -> tuple[Shortlist, np.ndarray]:
+    def _shortlist(self, readings: Readings) -> tuple[Shortlist, np.ndarray]:
         described, recognised = examine(readings, self.base, self.precedents)
         return self.shortlister.shortlist(described), recognised
 
 
-def examine(readings: Sequence[Reading], base: PaperRanker, precedents: Precedents) -> tuple[Described, np.ndarray]:
+def examine(readings: Readings, base: PaperRanker, precedents: Precedents) -> tuple[Described, np.ndarray]:
     """The full ranker's features, and whether each offer is recognised."""
     vectors = base.catalogue.fields.offer_vectors(readings)
     described = describe(readings, vectors, base.catalogue, base.folded, precedents)
@@ -136,9 +136,10 @@ def _gaps(scores: np.ndarray, missing: np.ndarray) -> np.ndarray:
     return np.hstack([missing, missing * share, np.log(share) - np.log(1.001 - share)])
 
 
-def _recognised(readings: Sequence[Reading], vectors: list[csr_array]) -> np.ndarray:
+def _recognised(readings: Readings, vectors: list[csr_array]) -> np.ndarray:
     known = np.sum([np.diff(field.indptr) for field in vectors], axis=0)
     recognised = known >= KNOWN_TERMS
     for row in np.flatnonzero((known > 0) & ~recognised).tolist():
-        recognised[row] = known[row] >= KNOWN_SHARE * sum(len(set(field)) for field in readings[row].fields)
+        distinct = sum(len(set(each.indices[each.indptr[row] : each.indptr[row + 1]])) for each in readings.fields)
+        recognised[row] = known[row] >= KNOWN_SHARE * distinct
     return recognised

@@ -1,12 +1,11 @@
 """A linear blend of the features picks the few categories that the network then examines."""
 
 from dataclasses import dataclass
-from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from categorizer.engine.features import Described, best_columns, gather
+from categorizer.engine.features import Described, best_columns, blend, gather
 from categorizer.engine.network import Lists
 
 LENGTH = 32
@@ -28,9 +27,9 @@ class Shortlister:
 
     def shortlist(self, described: Described) -> Shortlist:
         features = {name: described.features[name] for name in self.names}
-        blend = reduce(np.add, map(np.multiply, self.weights, features.values()))
-        candidates = best_columns(blend, LENGTH)
+        scores = blend(features, zip(self.names, self.weights, strict=True))
+        candidates = best_columns(scores, LENGTH)
         standard = (gather(features, candidates) - self.centre) / self.spread
         # A list's best values tell the network what each candidate is up against.
         context = np.hstack([described.context, standard.max(axis=1) / 2 - 1])
-        return Shortlist(candidates, Lists(standard, context), blend)
+        return Shortlist(candidates, Lists(standard, context), scores)

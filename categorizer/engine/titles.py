@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
-from ranking.postings import Grouped, keep_cells, presence
+from categorizer.engine.reading import batches
+from ranking.postings import Grouped, keep_cells
 from ranking.terms import character_grams
 from ranking.vectors import Document, Vocabulary, cell_rows, inverse_frequencies, unit_rows, with_values
 
@@ -55,18 +57,14 @@ class TitleIndex:
         return cls(vocabulary, inverse_frequencies(places), places, categories, category_count)
 
     def query(self, titles: Sequence[Document]) -> Query:
-        own = Vocabulary.of(titles)
-        gram_vocabulary, known_by_gram = self._spellings
-        grams = [_grams(word) for word in own.terms]
-        likeness = gram_vocabulary.count(grams) @ known_by_gram
-        likeness.data /= np.sqrt(np.fromiter(map(len, grams), np.float32))[cell_rows(likeness)]
-        likeness = keep_cells(likeness, likeness.data > LEAST_LIKENESS)
-        # A word is as rare as the known word that it resembles most.
-        rows = cell_rows(likeness)
-        ascending = np.argsort(likeness.data, kind="stable")
-        rarity = np.full(len(own), UNKNOWN_WEIGHT * self.idf.max(initial=1), np.float32)
-        rarity[rows[ascending]] = (self.idf[likeness.indices] * likeness.data)[ascending]
-        return Query(_places(own, titles), rarity, likeness)
+        columns, met = self.vocabulary.columns, sorted(set(chain.from_iterable(titles)))
+        known, unknown = ([word for word in met if (word in columns) is side] for side in (True, False))
+        rows = np.array([columns[word] for word in known], int)
+        rarity, likeness = (values[rows] for values in self._among_known)
+        if unknown:
+            more_rarity, more_likeness = self._resemblances(unknown)
+            rarity, likeness = np.append(rarity, more_rarity), vstack([likeness, more_likeness], format="csr")
+        return Query(_places(Vocabulary(known + unknown), titles), rarity, likeness)
 
     def cosines(self, query: Query) -> csr_array:
         """Offers × known titles."""
@@ -76,16 +74,26 @@ class TitleIndex:
         """The same, where first words and rare words count most."""
         return _capped(query.leading @ _squared(query.likeness) @ self._leading)
 
-    def contained(self, query: Query) -> csr_array:
-        """How much of each known title is found in the offer's."""
-        return _capped(presence(query.places) @ _squared(query.likeness)) @ self._shares
-
-    def covered(self, query: Query) -> csr_array:
-        """How much of the offer's title is found in each known one."""
-        return _capped(_squared(query.leading) @ _squared(query.likeness) @ self._present)
-
     def by_category(self, similarities: csr_array) -> Grouped:
         return Grouped(similarities, self.categories, self.category_count)
+
+    def _resemblances(self, words: Sequence[str]) -> tuple[np.ndarray, csr_array]:
+        """Each word's rarity, and its likeness to each known word."""
+        gram_vocabulary, known_by_gram = self._spellings
+        grams = [_grams(word) for word in words]
+        likeness = gram_vocabulary.count(grams) @ known_by_gram
+        likeness.data /= np.sqrt(np.fromiter(map(len, grams), np.float32))[cell_rows(likeness)]
+        likeness = keep_cells(likeness, likeness.data > LEAST_LIKENESS)
+        # A word is as rare as the known word that it resembles most.
+        ascending = np.argsort(likeness.data, kind="stable")
+        rarity = np.full(len(words), UNKNOWN_WEIGHT * self.idf.max(initial=1), np.float32)
+        rarity[cell_rows(likeness)[ascending]] = (self.idf[likeness.indices] * likeness.data)[ascending]
+        return rarity, likeness
+
+    @cached_property
+    def _among_known(self) -> tuple[np.ndarray, csr_array]:
+        rarities, rows = zip(*map(self._resemblances, batches(self.vocabulary.terms)), strict=True)
+        return np.concatenate(rarities), vstack(rows, format="csr")
 
     @cached_property
     def _spellings(self) -> tuple[Vocabulary, csr_array]:
@@ -101,14 +109,6 @@ class TitleIndex:
     def _leading(self) -> csr_array:
         return self._by_word(self.places.data * self.idf[self.places.indices])
 
-    @cached_property
-    def _shares(self) -> csr_array:
-        return _squared(self._by_word(self.idf[self.places.indices]))
-
-    @cached_property
-    def _present(self) -> csr_array:
-        return presence(self._plain)
-
     def _by_word(self, weights: np.ndarray) -> csr_array:
         return unit_rows(with_values(self.places, weights)).T.tocsr()
 
@@ -116,7 +116,8 @@ class TitleIndex:
 def _places(vocabulary: Vocabulary, titles: Sequence[Document]) -> csr_array:
     rows, columns = vocabulary.locate(titles)
     positions = np.arange(len(rows)) - np.searchsorted(rows, rows)
-    return csr_array(((DECAY**positions).astype(np.float32), (rows, columns)), shape=(len(titles), len(vocabulary)))
+    starts = np.searchsorted(rows, np.arange(len(titles) + 1)).astype(np.int32)
+    return csr_array(((DECAY**positions).astype(np.float32), columns, starts), shape=(len(titles), len(vocabulary)))
 
 
 def _squared(matrix: csr_array) -> csr_array:

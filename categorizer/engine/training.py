@@ -98,7 +98,7 @@ class Trainer:
                 _tuned(network, lessons.take(lessons.folds != fold), objective) for fold, network in enumerate(networks)
             )
         ranker = FullRanker(self._full_bases[-1], self._precedents, self.weights.shortlister, Network.average(networks))
-        return ranker, self._shortlists.rank(networks) if self.corpus.examples else ranker.rank([])
+        return ranker, self._shortlists.rank(networks) if self.corpus.examples else ranker.rank(self.corpus.readings)
 
     def _bases(self, objective: Objective) -> list[PaperRanker]:
         """The paper's ranker for each fold, learned on the others, then the one learned on all."""
@@ -148,9 +148,9 @@ def rank_out_of_fold(corpus: Corpus, rankers: Sequence[PaperRanker]) -> Ranked:
     """Rank every row with its fold's ranker."""
     places = [np.flatnonzero(corpus.folds == fold) for fold in range(FOLDS)]
     parts = [
-        ranker.rank(readings)
+        ranker.rank(corpus.readings.take(batch))
         for ranker, rows in zip(rankers, places, strict=True)
-        for readings in batches(corpus.read(rows))
+        for batch in batches(rows.tolist())
     ]
     return Ranked.concatenate(parts).take(np.argsort(np.concatenate(places)))
 

@@ -1,11 +1,12 @@
 import unicodedata
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from ranking.job_titles import title_words, verbatim
-from ranking.terms import character_grams, term_spans, terms
+from ranking.terms import character_grams, number_terms, term_spans, terms
 from ranking.words import fold, words
 
 
@@ -40,7 +41,7 @@ def test_spellings_of_one_word_meet(one, other):
         "Animateur(trice) sportif(ve) F/H",
         "Animateur·rice sportif·ve",
         "Animateur sportif / Animatrice sportive",
-        "URGENT - Animatrice sportive en CDI temps plein - Lyon 69003",
+        "URGENT - Animatrice sportive en CDI - Lyon 69003",
         "<b>Animateur</b>&nbsp;sportif",
     ],
 )
@@ -79,3 +80,14 @@ def test_any_text_gives_plain_words_that_split_the_same_again(text):
     found = words(text)
     assert all(word.isascii() and word.isalnum() and word == word.lower() for word in found)
     assert words(" ".join(found)) == found
+
+
+def test_detached_accents_ligatures_and_fancy_letters_read_as_plain_ones():
+    assert words("Fre\u0301de\u0301ric, 𝐌𝐚ç𝐨𝐧 ● ofﬁcier") == ["frederic", "macon", "officier"]
+
+
+@given(st.lists(st.text("le vendusMaç,é1", max_size=40), max_size=5))
+def test_numbering_a_batch_finds_each_texts_terms_in_order(texts):
+    known, found = number_terms(texts)
+    rows = [found.indices[start:end] for start, end in pairwise(found.indptr)]
+    assert [[known[column] for column in row] for row in rows] == list(map(terms, texts))

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from ranking.ridge import ridge
 from scipy.sparse import csr_array, random_array
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import Ridge
 
 from ranking.postings import Grouped, Postings, keep_largest
+from ranking.ridge import ridge
 from ranking.vectors import TfIdf, Vocabulary, bm25
 
 documents = st.lists(st.lists(st.sampled_from("abcdef"), max_size=8), min_size=1, max_size=6)

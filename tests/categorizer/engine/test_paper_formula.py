@@ -6,7 +6,7 @@ import pytest
 
 from categorizer.engine.catalogue import Catalogue
 from categorizer.engine.rankers import PaperRanker
-from categorizer.engine.reading import Reading
+from categorizer.engine.reading import Readings
 from offers.records import OfferText
 from ontology.records import CATEGORY_FIELDS
 from ranking.terms import terms
@@ -53,11 +53,11 @@ def ranker():
 
 def test_the_fast_scorer_equals_the_formula_written_out_plainly(ranker):
     expected = [plain_scores(offer, small_edition().categories, ranker.field_weights) for offer in OFFERS]
-    np.testing.assert_allclose(ranker.scores(list(map(Reading.of, OFFERS))), expected, atol=1e-5)
+    np.testing.assert_allclose(ranker.scores(Readings.of(OFFERS)), expected, atol=1e-5)
 
 
 def test_lambda_is_learned_on_the_very_cosines_that_score(ranker):
     fields, candidates = ranker.catalogue.fields, np.tile([5, 0, 3], (len(OFFERS), 1))
-    vectors = fields.offer_vectors(list(map(Reading.of, OFFERS)))
+    vectors = fields.offer_vectors(Readings.of(OFFERS))
     weighted = fields.cosines(vectors, candidates) @ ranker.field_weights.ravel()
     np.testing.assert_allclose(weighted, ranker.score_vectors(vectors)[:, [5, 0, 3]], atol=1e-5)
