@@ -1,0 +1,48 @@
+"""Takes the screenshots of the README from a fresh demo: `python -m docs.screenshots.take`. Needs Chromium."""
+
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from benchmarks.rig.installation import Installation
+from benchmarks.rig.waiting import wait_for
+
+FOLDER = Path(__file__).parent
+LAPTOP = {"width": 1366, "height": 768}
+
+
+def sign_in(browser: Browser, address: str, summary: str, role: str) -> Page:
+    page = browser.new_page(base_url=address, viewport=LAPTOP, locale="en-GB")
+    page.goto("/login/")
+    page.fill("[name=username]", role)
+    page.fill("[name=password]", re.findall(rf"^  {role} +(\S+)$", summary, re.MULTILINE)[0])
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    return page
+
+
+def shoot(page: Page, name: str, ready: str) -> None:
+    page.wait_for_selector(ready)
+    page.wait_for_load_state("networkidle")
+    page.screenshot(path=FOLDER / f"{name}.png")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder, Installation(Path(folder)) as site, sync_playwright() as playwright:
+        demo = site.start("romulus", "demo", "--port", 0)
+        address = f"http://127.0.0.1:{site.port_of(demo)}"
+        wait_for(lambda: "Ctrl-C" in site.log(demo), "the logins")
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        admin, annotator = (sign_in(browser, address, site.log(demo), role) for role in ("admin", "annotator"))
+        shoot(admin, "dashboard", "canvas")
+        shoot(annotator, "review", "#offer-title")
+        annotator.goto("/matching/")
+        annotator.get_by_role("link", name="Fonctions internes").click()
+        shoot(annotator, "matching", "#suggestions li")
+
+
+if __name__ == "__main__":
+    main()
