@@ -4,6 +4,7 @@ import argparse
 import os
 from collections import defaultdict
 from pathlib import Path
+from unittest.mock import patch
 
 import django
 import numpy as np
@@ -13,6 +14,7 @@ from rich.table import Table
 from correctness.coverage import CoverageCurve
 from correctness.metrics import roc_auc
 from correctness.rankings import Rankings
+from matching.engine import wording
 from matching.engine.evaluation import HeldOut, leave_one_out
 from matching.engine.exercises import Exercise
 from matching.engine.matcher import rankings
@@ -46,11 +48,15 @@ def figures(ranked: Rankings, correctness: np.ndarray) -> list[float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", nargs="?", type=Path, default=Path("../shared"))
+    parser.add_argument("--no-glossary", action="store_true", help="leave out the model-written bilingual glossary")
+    options = parser.parse_args()
+    if options.no_glossary:
+        patch.object(wording, "_glossary", dict).start()
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "romulus.settings")
     django.setup()
     by_mapping = Table("Mapping", "Leaves", *FIGURES, f"Ĉ > {THRESHOLD}", "right", "Accuracy, no case")
     measured, trusted = defaultdict(list), defaultdict(list)
-    for held in leave_one_out(read_folder(parser.parse_args().shared / "taxonomies")):
+    for held in leave_one_out(read_folder(options.shared / "taxonomies")):
         for name, (scoring, ranked) in settings_of(held).items():
             correctness = held.model.estimators[scoring].predict(ranked) if scoring else ranked.top(1, 0)[:, 0]
             measured[name].append(figures(ranked, correctness))
