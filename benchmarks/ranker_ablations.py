@@ -48,7 +48,7 @@ class Study:
         job_titles._meaning.cache_clear()
         self.corpus = corpus = Corpus(Catalogue.of(edition), examples)
         base = PaperRanker(corpus.catalogue, default_weights().field_weights)
-        stages = [Stage(base, corpus, known, corpus.lessons) for known in (corpus.distinct[:0], corpus.distinct)]
+        stages = [Stage(base, corpus, known, corpus.lessons) for known in (corpus.counted[:0], corpus.counted)]
         self.shortlister = learn_shortlister(stages)
         self.stages = [Shortlists.of(corpus, stage.examine(), self.shortlister) for stage in stages]
 

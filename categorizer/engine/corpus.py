@@ -21,6 +21,9 @@ FOLDS = 5
 PARTIAL_EVERY = 6
 # Weights learn from at most so many rows: they are few, and more rows would only cost time and memory.
 MOST_LESSONS = 16_000
+# One category counts for at most so many validations, plus one for every so many in other categories. A Γ of a single
+# trade, as one bulk review gives, would otherwise teach that every offer belongs there.
+ALWAYS_COUNTED, OTHERS_FOR_ONE_MORE = 2, 4
 
 
 class Corpus:
@@ -29,17 +32,16 @@ class Corpus:
     def __init__(self, catalogue: Catalogue, examples: Sequence[Example]) -> None:
         self.catalogue, self.examples = catalogue, examples
         texts = [example.text for example in examples]
-        # A group of reposts counts once, as its latest validation.
-        self.distinct = np.array(sorted({example.group: row for row, example in enumerate(examples)}.values()), int)
-        whole = [row for row in self.distinct if texts[row].title and texts[row].description]
+        self.counted = _counted(examples)
+        whole = [row for row in self.counted if texts[row].title and texts[row].description]
         titles, bodies = whole[::PARTIAL_EVERY], whole[1::PARTIAL_EVERY]
         texts += [OfferText(texts[row].title) for row in titles] + [texts[row]._replace(title="") for row in bodies]
         self.readings = Readings.of(texts)
         self.origins = np.array([*range(len(examples)), *titles, *bodies], int)
         self.folds = _folds(examples)[self.origins]
         self.answers = catalogue.answers([example.codes for example in examples])[self.origins]
-        counted = np.concatenate([self.distinct, np.arange(len(examples), len(self.origins))])
-        self.lessons = np.sort(np.random.default_rng(0).permutation(counted)[:MOST_LESSONS])
+        rows = np.concatenate([self.counted, np.arange(len(examples), len(self.origins))])
+        self.lessons = np.sort(np.random.default_rng(0).permutation(rows)[:MOST_LESSONS])
 
     def outside(self, rows: np.ndarray, fold: int) -> np.ndarray:
         return rows[self.folds[rows] != fold]
@@ -63,6 +65,18 @@ class Corpus:
             for readings in map(self.readings.take, batches(range(len(self.examples))))
         ]
         return vstack(parts, format="csr")
+
+
+def _counted(examples: Sequence[Example]) -> np.ndarray:
+    """The rows to learn from: the latest of each group of reposts, and only the latest of a category that dominates."""
+    rows = sorted({example.group: row for row, example in enumerate(examples)}.values())
+    by_category = defaultdict(list)
+    for row in rows:
+        by_category[examples[row].codes[:1]].append(row)
+    kept = []
+    for own in by_category.values():
+        kept += own[-(ALWAYS_COUNTED + (len(rows) - len(own)) // OTHERS_FOR_ONE_MORE) :]
+    return np.array(sorted(kept), int)
 
 
 def _folds(examples: Sequence[Example]) -> np.ndarray:

@@ -75,7 +75,7 @@ def learn(labelled: Sequence[Labelled]) -> Weights:
 
 def life_stages(base: PaperRanker, corpus: Corpus) -> Iterator[Stage]:
     generator = np.random.default_rng(len(corpus.catalogue.title_labels))
-    shuffled = generator.permutation(corpus.distinct)
+    shuffled = generator.permutation(corpus.counted)
     # In daily use people validate mostly doubtful offers.
     doubtful = shuffled[corpus.guesses.max(axis=1).toarray().ravel()[shuffled] < generator.random(len(shuffled))]
     yield Stage(base, corpus, shuffled[:0], generator.permutation(corpus.lessons))

@@ -127,7 +127,7 @@ class Trainer:
 
     @cached_property
     def _precedents(self) -> Precedents:
-        return self.corpus.precedents(self.corpus.distinct)
+        return self.corpus.precedents(self.corpus.counted)
 
     @cached_property
     def _full_bases(self) -> list[PaperRanker]:
@@ -138,7 +138,7 @@ class Trainer:
     def _shortlists(self) -> Shortlists:
         corpus, rows = self.corpus, np.arange(len(self.corpus.readings))
         examined = examine_out_of_fold(
-            corpus, rows, corpus.distinct, self._full_bases, lambda share: self.progress(0.4 + 0.4 * share)
+            corpus, rows, corpus.counted, self._full_bases, lambda share: self.progress(0.4 + 0.4 * share)
         )
         shortlists = Shortlists.of(corpus, examined, self.weights.shortlister)
         return shortlists.take(np.argsort(shortlists.rows))

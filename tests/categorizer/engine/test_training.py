@@ -53,6 +53,13 @@ def test_a_poor_base_is_no_worse_than_the_defaults(default, few):
     assert np.mean([abs(old.correctness - new.correctness) for old, new in zip(before, after, strict=True)]) < 0.05
 
 
+def test_a_base_of_one_trade_does_not_draw_other_offers_to_it(default):
+    texts = [example.text for example in samples()]
+    one_trade = [Example(key, text, ("D1401",), key) for key, text in enumerate(texts[:60])]
+    before, after = (codes(model, texts[60:]) for model in (default, train(read_starter(), one_trade).model))
+    assert after.count("D1401") <= before.count("D1401") + 2
+
+
 def test_validations_teach_a_title_that_the_ontology_lacks():
     taught = [Example(100 + n, OfferText(f"Zorglubiste {n}"), ("F1703",), 100 + n) for n in range(6)]
     assert codes(train(small_edition(), invented(24)).model, [OfferText("Zorglubiste")]) == [None]
