@@ -17,8 +17,9 @@ from benchmarks.rig.offers import invent_offers
 from offers.records import OFFER_FIELDS
 from romulus.tables import save_table
 
+# Not getrusage: its peak starts from that of the parent process.
 MEASURE = """
-import resource, time
+import re, time
 from django.conf import settings
 from offers.importing.uploads import import_file
 from offers.reading import OfferFile
@@ -27,7 +28,8 @@ from offers.signals import offers_need_scoring
 settings.RUN_TASKS_INLINE = True
 offers_need_scoring.receivers.clear()
 file, start = open({path!r}, "rb"), time.process_time()
-print({work}, time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+rows, seconds = {work}, time.process_time() - start
+print(rows, seconds, int(re.search("VmHWM:(.*)kB", open("/proc/self/status").read())[1]) // 1024)
 """
 IMPORT = "import_file(file, 'offers').created"
 BASELINE = "len(list(OfferFile(file)))"
