@@ -15,26 +15,18 @@ from ontology.catalogue import Catalogue, active_catalogue
 from romulus.errors import Conflict, UserError
 
 
-@transaction.atomic
-def record_decision(
-    offer_id: int,
+def decide_group(
+    offer: Offer,
+    group: Sequence[Offer],
     codes: Sequence[str],
     *,
     user: User,
     kind: str = Decision.Kind.REVIEW,
-    text_hash: str | None = None,
     token: UUID | None = None,
     seconds: float | None = None,
 ) -> Decision:
-    """Decide an offer, and with it its reposts. `codes` starts with the primary; none means that no category fits."""
+    """Decide an offer and its reposts, under `lock_group`. `codes` starts with the primary; none means none fits."""
     catalogue = active_catalogue()
-    offer, group = lock_group(offer_id)
-    if token and (earlier := Decision.objects.filter(token=token).first()):
-        if earlier.offer_id != offer_id:
-            raise UserError(gettext("This token was already used for another offer."))
-        return earlier
-    if text_hash and text_hash != offer.text_hash:
-        raise Conflict(gettext("The text of this offer changed while you were reading it."))
     known = known_codes(codes, catalogue)
     suggested = [code for code, _ in offer.suggestions]
     decision = Decision.objects.create(

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from offers.decisions import known_codes, lock_group, record_decision
+from offers.decisions import decide_group, known_codes, lock_group
 from offers.models import Decision, Offer
 from ontology.catalogue import active_catalogue
 from review import leases
@@ -42,7 +42,7 @@ def decide(
     bulk: bool = False,
 ) -> Receipt:
     """`replaces` is the decision that the person saw and means to overrule; without it, none is ever overruled."""
-    offer, _ = lock_group(offer_id)
+    offer, group = lock_group(offer_id)
     token = token or uuid4()
     if earlier := _repeated(offer, token):
         return earlier
@@ -57,7 +57,7 @@ def decide(
     if not may_overrule(user, offer):
         raise UserError(gettext("Only an admin can change a colleague's decision: flag the offer instead."))
     kind = Kind.BULK if bulk else _kind(user, offer)
-    decision = record_decision(offer_id, codes, user=user, kind=kind, token=token, seconds=seconds)
+    decision = decide_group(offer, group, codes, user=user, kind=kind, token=token, seconds=seconds)
     flags = Flag.objects.open().filter(group=offer.group)
     answered = flags if has_role(user, Role.ADMIN) else flags.filter(user=user)
     answered.update(closed_at=timezone.now(), closed_by=user, answer=decision)
@@ -74,14 +74,16 @@ def may_overrule(user: User, offer: Offer) -> bool:
 
 
 def _repeated(offer: Offer, token: UUID) -> Receipt | None:
-    """The receipt that this token already earned. For another offer, `record_decision` refuses it."""
-    if decision := Decision.objects.filter(token=token, offer=offer).first():
-        return Receipt(token, decision.codes, offer.correctness, decision.pk, False)
-    if review := SecondReview.objects.filter(token=token).select_related("first__offer").first():
-        if review.first.offer.group != offer.group:
-            raise UserError(gettext("This token was already used for another offer."))
-        return Receipt(token, review.codes, offer.correctness, None, True)
-    return None
+    """The receipt that this token already earned."""
+    if decision := Decision.objects.filter(token=token).first():
+        if decision.offer_id == offer.pk:
+            return Receipt(token, decision.codes, offer.correctness, decision.pk, False)
+    elif review := SecondReview.objects.filter(token=token).first():
+        if review.first.offer.group == offer.group:
+            return Receipt(token, review.codes, offer.correctness, None, True)
+    else:
+        return None
+    raise UserError(gettext("This token was already used for another offer."))
 
 
 def _kind(user: User, offer: Offer) -> str:

@@ -42,9 +42,11 @@ def release_all(user: User) -> None:
 def resume(user: User, selection: str, holding: Collection[int] = ()) -> list[Lease]:
     """Return the leases that this person may pick up again, and drop those that they have moved on from."""
     others = Q(user=user) & ~Q(offer__in=holding)
+    renew(user, holding)
+    if not Lease.objects.filter(others).exists():  # the usual case, and far cheaper than the join below
+        return []
     kept = Lease.objects.filter(others, selection=selection, offer__queued=True, expires_at__gt=timezone.now())
     resumed = list(kept.select_related("offer__body").order_by("expires_at"))
-    renew(user, holding)
     Lease.objects.filter(others).exclude(pk__in=[lease.pk for lease in resumed]).delete()
     for lease in resumed:
         lease.expires_at = timezone.now() + LEASE_TIME  # one by one, which keeps their order

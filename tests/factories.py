@@ -3,6 +3,9 @@
 import itertools
 from dataclasses import replace
 
+from django.db import transaction
+
+from offers.decisions import decide_group, lock_group
 from offers.models import Offer, OfferBody, TitleWords
 from offers.records import OfferText
 from offers.search import searchable
@@ -49,3 +52,9 @@ def make_offer(text=JOBS["D1102"], *, score=True, **fields):
         finish_runs()
         offer.refresh_from_db()
     return offer
+
+
+@transaction.atomic
+def record_decision(offer_id, codes, **details):
+    """Decide without the reviewer screen's rules."""
+    return decide_group(*lock_group(offer_id), codes, **details)

@@ -7,11 +7,10 @@ from django.utils import timezone
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from offers.decisions import record_decision
 from offers.deletion import delete_offers
 from offers.feed import Position, changes_after
 from offers.models import DeletedOffer, Offer
-from tests.factories import make_offer
+from tests.factories import make_offer, record_decision
 
 URL = "/api/v1/offers/changes/"
 

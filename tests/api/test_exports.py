@@ -2,8 +2,7 @@ import json
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from offers.decisions import record_decision
-from tests.factories import JOBS, finish_runs, make_offer
+from tests.factories import JOBS, finish_runs, make_offer, record_decision
 
 
 def rows(response):

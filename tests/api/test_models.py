@@ -1,6 +1,5 @@
 from categorizer.versions import active_version
-from offers.decisions import record_decision
-from tests.factories import JOBS, finish_runs, make_offer
+from tests.factories import JOBS, finish_runs, make_offer, record_decision
 
 URL = "/api/v1/models/"
 

@@ -1,5 +1,4 @@
-from offers.decisions import record_decision
-from tests.factories import make_offer
+from tests.factories import make_offer, record_decision
 
 
 def test_statistics_count_offers_the_queue_and_audits(admin, assign_all, person):

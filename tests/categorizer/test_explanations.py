@@ -4,11 +4,10 @@ from hypothesis import strategies as st
 
 from categorizer.explanations import ExplainedSuggestion, explain, highlight
 from categorizer.training import train_version
-from offers.decisions import record_decision
 from offers.deletion import delete_offers
 from offers.models import Offer
 from offers.records import OfferText
-from tests.factories import JOBS, make_offer
+from tests.factories import JOBS, make_offer, record_decision
 
 BAKER = JOBS["D1102"]
 BREAD = ExplainedSuggestion("D1102", "", "", "", "", ("Boulangère", "pains"), ())

@@ -8,10 +8,9 @@ from categorizer.threshold import assignable_offers, change_policy
 from categorizer.training import train_version
 from categorizer.versions import active_version
 from offers.audits import is_drawn
-from offers.decisions import record_decision
 from offers.models import Assignment, Offer
 from offers.records import OfferText
-from tests.factories import JOBS, VAGUE, finish_runs, make_offer
+from tests.factories import JOBS, VAGUE, finish_runs, make_offer, record_decision
 
 
 @pytest.fixture(autouse=True)

@@ -8,9 +8,8 @@ from categorizer.threshold import activate_version, change_policy
 from categorizer.training import train_version
 from categorizer.versions import active_version
 from correctness.policy import policy_of
-from offers.decisions import record_decision
 from romulus.background.upkeep import request_upkeep
-from tests.factories import JOBS, VAGUE, finish_runs, make_offer
+from tests.factories import JOBS, VAGUE, finish_runs, make_offer, record_decision
 
 pytestmark = pytest.mark.usefixtures("edition")
 

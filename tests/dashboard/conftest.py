@@ -1,8 +1,7 @@
 import pytest
 
 from categorizer.threshold import change_policy
-from offers.decisions import record_decision
-from tests.factories import JOBS, make_offer
+from tests.factories import JOBS, make_offer, record_decision
 
 
 @pytest.fixture

@@ -3,12 +3,11 @@ from django.contrib.auth.models import Group
 from django.core.management import CommandError, call_command
 
 from categorizer.models import ModelVersion
-from offers.decisions import record_decision
 from offers.validations import validations
 from ontology.catalogue import active_catalogue
 from ontology.editions import active_edition
 from ontology.models import Edition
-from tests.factories import JOBS, make_offer, small_edition
+from tests.factories import JOBS, make_offer, record_decision, small_edition
 from tests.ontology.exports import V3, V4, served, write_export
 
 pytestmark = pytest.mark.django_db

@@ -1,13 +1,11 @@
-from uuid import uuid4
-
 import pytest
 
-from offers.decisions import Conflict, record_decision, undo_decision
+from offers.decisions import Conflict, undo_decision
 from offers.models import Decision, Offer
 from offers.validations import judged_texts, validations
 from ontology.catalogue import active_catalogue
 from romulus.errors import UserError
-from tests.factories import JOBS, VAGUE, make_offer
+from tests.factories import JOBS, VAGUE, make_offer, record_decision
 
 pytestmark = pytest.mark.usefixtures("edition")
 
@@ -46,17 +44,6 @@ def test_unknown_codes_and_more_than_three_are_refused(decide, codes):
     with pytest.raises(UserError):
         decide(make_offer(), *codes)
     assert not Decision.objects.exists()
-
-
-def test_the_same_token_records_one_decision(decide):
-    offer, token = make_offer(VAGUE), uuid4()
-    assert decide(offer, "D1102", token=token) == decide(offer, "D1102", token=token)
-    assert Decision.objects.count() == 1
-
-
-def test_a_decision_on_text_that_has_changed_is_refused(decide):
-    with pytest.raises(Conflict):
-        decide(make_offer(), "D1102", text_hash=VAGUE.digest())
 
 
 def test_the_base_keeps_the_text_that_was_judged(decide):

@@ -3,11 +3,10 @@ import io
 import pytest
 from django.apps import apps
 
-from offers.decisions import record_decision
 from offers.deletion import DRAFT_LIFETIME, delete_import, delete_offers, discard_old_drafts
 from offers.importing.uploads import create_draft, import_file
 from offers.models import DeletedOffer, FileChunk, Import, Offer
-from tests.factories import finish_runs
+from tests.factories import finish_runs, record_decision
 from tests.offers.files import BAKER, MASON, as_csv, imported, row
 
 pytestmark = pytest.mark.usefixtures("edition")

@@ -5,13 +5,12 @@ from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from offers.decisions import record_decision
 from offers.deletion import delete_offers
 from offers.exports import export_offers, export_own_file, export_problems, export_validations
 from offers.models import Offer
 from offers.records import OfferText
 from romulus.tables import read_table, table_chunks
-from tests.factories import JOBS
+from tests.factories import JOBS, record_decision
 from tests.offers.files import BAKER, MASON, NURSE, counts, imported, row
 
 pytestmark = pytest.mark.usefixtures("edition")

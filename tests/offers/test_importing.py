@@ -4,7 +4,6 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.db import OperationalError
 
-from offers.decisions import record_decision
 from offers.importing import pipeline
 from offers.importing.uploads import import_file
 from offers.models import Decision, FileChunk, Import, Offer
@@ -14,7 +13,7 @@ from ontology.catalogue import active_catalogue
 from ontology.starter import known_parents
 from romulus.background.models import Run
 from romulus.errors import UserError
-from tests.factories import JOBS, finish_runs
+from tests.factories import JOBS, finish_runs, record_decision
 from tests.offers.files import BAKER, MASON, NURSE, as_csv, counts, imported, row
 
 pytestmark = pytest.mark.usefixtures("edition")

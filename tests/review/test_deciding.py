@@ -144,3 +144,9 @@ def test_deleting_an_offer_erases_what_review_kept_about_it(waiting, ann, bob, p
     decide(ann, offer.pk, [])
     delete_offers([offer.pk])
     assert [model.objects.count() for model in (Flag, Skip, Lease, SecondReview)] == [0, 0, 0, 0]
+
+
+def test_a_token_serves_one_offer_only(waiting, ann):
+    token = decide(ann, waiting().pk, ["D1102"]).token
+    with pytest.raises(UserError, match="another offer"):
+        decide(ann, waiting().pk, ["D1102"], token=token)

@@ -1,10 +1,9 @@
 import pytest
 from django.urls import reverse
 
-from offers.decisions import record_decision
 from offers.models import Offer
 from offers.records import OfferText
-from tests.factories import finish_runs, make_offer
+from tests.factories import finish_runs, make_offer, record_decision
 
 TEXTS = [
     "Boulanger <marquee onstart=alert(1)>",
