@@ -2,6 +2,8 @@
 
 from django.db import connection
 from django.db.models import BooleanField, F, Func, Value
+from django.db.models.functions import StrIndex
+from django.db.models.lookups import GreaterThan
 
 from offers.models import OfferQuerySet, TitleWords
 from offers.reading.cells import plain_id
@@ -30,12 +32,13 @@ def search_offers(offers: OfferQuerySet, query: str) -> OfferQuerySet:
         return offers.filter(external_id=query)
     if code := active_catalogue().resolve(query):
         return offers.filter(code=code)
-    words = fold(query).split()[:MAX_WORDS]
+    words = list(dict.fromkeys(fold(query).split()))[:MAX_WORDS]
     if not words:
         return offers.none()
     titles = TitleWords.objects.all()
+    # Not LIKE: PostgreSQL takes that for rare, and would list and sort every match of a common word.
     for word in words:
-        titles = titles.filter(words__contains=f" {word}")
+        titles = titles.filter(GreaterThan(StrIndex("words", Value(f" {word}")), 0))
     if connection.vendor == "postgresql":
         titles = titles.filter(_Matches(F("words"), Value(" & ".join(f"{word}:*" for word in words))))
     return offers.filter(pk__in=titles.values("offer"))
