@@ -43,7 +43,7 @@ def in_order(queued: OfferQuerySet, selection: Selection) -> Piles:
         yield queued.order_by("pk")
     else:
         sign = "-" if selection.order == Order.MOST_SURE else ""
-        yield queued.filter(~in_audited_group()).order_by(f"{sign}correctness", f"{sign}pk")
+        yield queued.filter(~in_audited_group(), audit=False).order_by(f"{sign}correctness", f"{sign}pk")
 
 
 def audits(queued: OfferQuerySet, selection: Selection, urgent: bool) -> Piles:

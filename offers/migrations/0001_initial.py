@@ -221,7 +221,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='offer',
-            index=models.Index(condition=models.Q(('queued', True)), fields=['urgent', 'correctness', 'id'], name='queue_by_correctness'),
+            index=models.Index(condition=models.Q(('audit', False), ('queued', True)), fields=['urgent', 'correctness', 'id'], name='queue_by_correctness'),
         ),
         migrations.AddIndex(
             model_name='offer',
@@ -229,7 +229,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='offer',
-            index=models.Index(models.F('origin'), models.F('urgent'), models.F('correctness'), models.F('id'), condition=models.Q(('queued', True)), name='import_queue_by_correctness'),
+            index=models.Index(models.F('origin'), models.F('urgent'), models.F('correctness'), models.F('id'), condition=models.Q(('audit', False), ('queued', True)), name='import_queue_by_correctness'),
         ),
         migrations.AddIndex(
             model_name='offer',
@@ -237,7 +237,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='offer',
-            index=models.Index(models.Func('suggested_code', output_field=models.CharField(), template='SUBSTR(%(expressions)s, 1, 1)'), models.F('urgent'), models.F('correctness'), models.F('id'), condition=models.Q(('queued', True)), name='domain_queue_by_correctness'),
+            index=models.Index(models.Func('suggested_code', output_field=models.CharField(), template='SUBSTR(%(expressions)s, 1, 1)'), models.F('urgent'), models.F('correctness'), models.F('id'), condition=models.Q(('audit', False), ('queued', True)), name='domain_queue_by_correctness'),
         ),
         migrations.AddIndex(
             model_name='offer',

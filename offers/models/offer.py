@@ -14,6 +14,8 @@ from offers.records import OfferText
 SUGGESTED_GRAND_DOMAIN = Func(
     "suggested_code", template="SUBSTR(%(expressions)s, 1, 1)", output_field=models.CharField()
 )
+# Audits are never ordered by Ĉ. Left in the index, they would crowd its surest end.
+_SORTABLE = Q(queued=True, audit=False)
 
 
 class OfferQuerySet(models.QuerySet["Offer"]):
@@ -96,11 +98,11 @@ class Offer(models.Model):
             models.Index(fields=["changed_at", "id"], condition=Q(feed_batch=None), name="offer_fresh_changes"),
             models.Index(fields=["feed_batch", "id"], condition=Q(feed_batch__isnull=False), name="offer_feed"),
             models.Index(fields=["-urgent", "id"], condition=Q(queued=True), name="queue_by_age"),
-            models.Index(fields=["urgent", "correctness", "id"], condition=Q(queued=True), name="queue_by_correctness"),
+            models.Index(fields=["urgent", "correctness", "id"], condition=_SORTABLE, name="queue_by_correctness"),
             *(
-                models.Index(within, F("urgent"), *order, F("id"), condition=Q(queued=True), name=f"{name}_by_{by}")
+                models.Index(within, F("urgent"), *order, F("id"), condition=kept, name=f"{name}_by_{by}")
                 for name, within in (("import_queue", F("origin")), ("domain_queue", SUGGESTED_GRAND_DOMAIN))
-                for by, order in (("age", ()), ("correctness", (F("correctness"),)))
+                for by, order, kept in (("age", (), Q(queued=True)), ("correctness", (F("correctness"),), _SORTABLE))
             ),
             models.Index(fields=["urgent", "id"], condition=Q(queued=True, audit=True), name="queued_audits"),
             models.Index(fields=["group"], condition=Q(audit=True), name="audited_groups"),
