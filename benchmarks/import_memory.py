@@ -17,7 +17,7 @@ from benchmarks.rig.offers import invent_offers
 from offers.records import OFFER_FIELDS
 from romulus.tables import save_table
 
-# Not getrusage: its peak starts from that of the parent process.
+# Not getrusage, whose peak starts from the parent process's, nor `peak_megabytes`, whose imports would count.
 MEASURE = """
 import re, time
 from django.conf import settings

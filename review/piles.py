@@ -43,6 +43,7 @@ def in_order(queued: OfferQuerySet, selection: Selection) -> Piles:
         yield queued.order_by("pk")
     else:
         sign = "-" if selection.order == Order.MOST_SURE else ""
+        # `audit=False` excludes nothing more, but lets the database use the indexes by Ĉ.
         yield queued.filter(~in_audited_group(), audit=False).order_by(f"{sign}correctness", f"{sign}pk")
 
 
