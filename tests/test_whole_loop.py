@@ -10,8 +10,6 @@ from offers.models import Offer
 from tests.accessibility import serious_findings
 from tests.factories import JOBS, PASSWORD, VAGUE
 
-expect.set_options(timeout=30_000)
-
 PAGES = (
     *(f"/dashboard/{tab}" for tab in ("", "quality/", "activity/", "models/", "control/", "editions/")),
     *("/imports/", "/offers/", "/try/", "/rome/", "/rome/D1102/", "/people/", "/account/"),

@@ -10,11 +10,15 @@ from tests.accessibility import serious_findings
 pytestmark = pytest.mark.django_db(transaction=True)
 
 PAST_DOUBLE_PRESS_MS = 320
+PAST_PATIENCE_MS = 900  # the screen stops waiting for a save, and has not tried it again yet
 
 
 @pytest.fixture
 def page(matching, page_as):
+    """Its clock moves only when a test says so: however slow the machine, the screen waits for each save."""
     page = page_as("annotator")
+    page.clock.install(time="2030-01-01T08:00:00")
+    page.clock.pause_at("2030-01-01T09:00:00")
     page.goto(f"/matching/{matching.pk}/")
     on(page, "Zythologue")
     return page
@@ -35,7 +39,7 @@ def test_the_keyboard_searches_decides_skips_and_undoes(page, matching):
     page.keyboard.press("Enter")
     on(page, "Zythologue adjoint")
     expect(page.locator("#suggestions li").first).to_contain_text("Earlier case: Zythologue → Brasseur")
-    page.wait_for_timeout(PAST_DOUBLE_PRESS_MS)
+    page.clock.run_for(PAST_DOUBLE_PRESS_MS)
     # The top row's first key, as AZERTY sends it, pressed twice.
     press = "document.body.dispatchEvent(new KeyboardEvent('keydown', {key: '&', code: 'Digit1', bubbles: true}))"
     page.evaluate(f"{press}; {press}")
@@ -43,7 +47,7 @@ def test_the_keyboard_searches_decides_skips_and_undoes(page, matching):
     page.keyboard.press("s")
     on(page, "???")
     expect(page.locator("#unrecognised")).to_be_visible()
-    page.wait_for_timeout(PAST_DOUBLE_PRESS_MS)
+    page.clock.run_for(PAST_DOUBLE_PRESS_MS)
     page.keyboard.press("n")
     on(page, "Pose de carrelage et de parquet")
     assert matching.decisions.answers() == {1: [6], 2: [6], 5: []}
@@ -83,7 +87,8 @@ def test_the_mouse_filters_the_automatic_matches_and_corrects_one(page, matching
 def test_a_failed_save_is_said_kept_and_sent_later(page, matching):
     page.route("**/decide/", lambda route: route.abort())
     page.keyboard.press("n")
-    expect(page.locator("#outbox")).to_contain_text("Saving failed")
+    expect(page.get_by_text("Saving failed.")).to_be_visible()
+    page.clock.run_for(PAST_PATIENCE_MS)
     on(page, "Zythologue adjoint")
     expect(page.locator("#source li", has_text="S2")).to_contain_text("No equivalent")
     page.unroute("**/decide/")

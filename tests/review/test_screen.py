@@ -12,7 +12,6 @@ from tests.accessibility import serious_findings
 from tests.factories import JOBS, PASSWORD
 
 PAUSE_MS = 350  # just over a double press
-expect.set_options(timeout=20_000)
 
 
 @pytest.fixture
