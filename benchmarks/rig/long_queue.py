@@ -14,7 +14,7 @@ from django.contrib.auth.models import User
 from django.db import connection, transaction
 from django.test import Client
 
-from offers.models import Import, Offer, OfferBody, TitleWords
+from offers.models import Import, Offer, OfferBody
 from review.deciding import decide
 from review.queue import claim
 from review.selection import Order, Selection
@@ -43,8 +43,6 @@ def multiply(queued: int, stored: int) -> None:
                 _copy(OfferBody, {"offer_id": f"offer_{new_id}"}, f"offer_id IN ({originals})")
             if _is_due(number, assigned_copies, rounds):
                 _copy(Offer, changed, f"id <= {last} AND NOT queued")
-            copied = f"SELECT id - {number * last} FROM offers_offer WHERE id > {number * last}"
-            _copy(TitleWords, {"offer_id": f"offer_{new_id}"}, f"offer_id IN ({copied})")
     if connection.vendor == "postgresql":
         connection.cursor().execute("VACUUM ANALYZE")  # as autovacuum would, a minute after an import
 
@@ -109,7 +107,7 @@ def _is_due(number: int, wanted: int, rounds: int) -> bool:
     return number * wanted // rounds > (number - 1) * wanted // rounds
 
 
-def _copy(model: type[Offer | OfferBody | TitleWords], changed: dict[str, str], where: str) -> None:
+def _copy(model: type[Offer | OfferBody], changed: dict[str, str], where: str) -> None:
     columns = {f'"{f.column}"': changed.get(f.column or "", f'"{f.column}"') for f in model._meta.concrete_fields}
     table = model._meta.db_table
     select = f"SELECT {', '.join(columns.values())} FROM {table} WHERE {where}"

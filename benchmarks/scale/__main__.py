@@ -27,8 +27,8 @@ SETTINGS = {"SECRET_KEY": "one-key-so-that-sessions-hold-in-every-copy", "RETRAI
 class Bench:
     """Each part starts from a copy of one database, whose model was trained on the real training offers."""
 
-    def __init__(self, shared: Path, folder: Path, postgres: Postgres, copies: int) -> None:
-        self.folder, self.postgres, self.copies = folder, postgres, copies
+    def __init__(self, shared: Path, folder: Path, postgres: Postgres) -> None:
+        self.folder, self.postgres = folder, postgres
         self.models = [shared / "offers/train.jsonl", shared / "offers/test.jsonl"]
         self.fresh_offers = invent_offers(self.models, seed=1)
         self.original = postgres.create_database()
@@ -61,9 +61,6 @@ class Bench:
     def two_workers(self, offers: int) -> None:
         with self.cluster("two-workers") as site:
             measure_import(site, self.file(offers), offers, workers=2)
-            if self.copies:
-                queued, stored = (self.copies * site.count(f"offers_offer {kept}") for kept in ("WHERE queued", ""))
-                site.shell(f"from benchmarks.rig.long_queue import multiply; multiply({queued}, {stored})")
             port = site.port_of(server := site.serve())
             measure_pages(site, Client(port, self.admin), self.fresh_offers)
             site.wait_until_idle(900)
@@ -91,12 +88,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", nargs="?", type=Path, default=Path("../shared"))
     parser.add_argument("--offers", type=int, default=100_000, help="a million needs about 15 GB in TMPDIR")
-    parser.add_argument("--copies", type=int, default=0, help="of each offer, added by SQL before timing the pages")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS, help="two-workers includes the pages")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="romulus-scale-") as folder, Postgres(durable=True) as postgres:
         print("Training the model…", file=sys.stderr)
-        bench = Bench(options.shared.resolve(), Path(folder), postgres, options.copies)
+        bench = Bench(options.shared.resolve(), Path(folder), postgres)
         print(f"{os.cpu_count()} cores, shared by PostgreSQL, Redis, Romulus and the clients.\n")
         print("| Measure | Result | Target |\n|---|---|---|")
         for part in options.parts:
