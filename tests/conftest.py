@@ -6,6 +6,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.core.cache import cache
 from django.test import Client
+from django.test.testcases import QuietWSGIRequestHandler
 from django.utils import translation
 from hypothesis import settings as hypothesis_settings
 
@@ -17,11 +18,21 @@ from tests.factories import PASSWORD, finish_runs, small_edition
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 hypothesis_settings.load_profile("seeded")
+QuietWSGIRequestHandler.disable_nagle_algorithm = True  # or the live server holds each answer back for 40 ms
+
+SLOW_FILES = ("test_faults", "tests/operations/", "test_schema", "test_screen", "test_whole_loop", "test_evaluate")
 
 
 def pytest_itemcollected(item):
     if item.get_closest_marker("django_db") or {"db", "transactional_db", "live_server"} & set(item.fixturenames):
         item.add_marker("database")
+    if "browser" in item.fixturenames:
+        item.add_marker("browser")
+
+
+def pytest_collection_modifyitems(items):
+    """Slow files go first, so that no process is left finishing one alone."""
+    items.sort(key=lambda item: [slow not in item.location[0] for slow in SLOW_FILES])
 
 
 def pytest_sessionfinish(session):
