@@ -104,7 +104,8 @@ class Forest(Classifier):
         from sklearn.ensemble import RandomForestClassifier  # slow to import, and only evaluation needs it
 
         draws = TREE_EXAMPLES if len(labels) > TREE_EXAMPLES else None
-        forest = RandomForestClassifier(TREES, max_samples=draws, random_state=0, n_jobs=-1)
+        # No n_jobs: its threads can wipe the warning filters, after which every tree prints a warning.
+        forest = RandomForestClassifier(TREES, max_samples=draws, random_state=0)
         return {"forest": forest.fit(vectors, labels)}
 
     def predict(self, vectors: np.ndarray, learned: dict[str, Any]) -> np.ndarray:

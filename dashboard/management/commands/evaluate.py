@@ -39,7 +39,7 @@ class Command(RomulusCommand):
     def handle(self, *, report: Path | None, **options: Any) -> None:
         check_choices(options["ranker"], options["objective"])
         systems = _systems(options)
-        if report:  # a folder that cannot be made should stop the command now, not in two minutes
+        if report:  # a folder that cannot be made should stop the command now, not minutes later
             if report.is_file():
                 raise UserError(f"{report} is a file: --report takes a folder.")
             report.mkdir(parents=True, exist_ok=True)
