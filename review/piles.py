@@ -37,6 +37,11 @@ def tier(offers: OfferQuerySet, urgent: bool) -> OfferQuerySet:
     return offers.filter(queued=True, urgent__in=[urgent])
 
 
+def anything_urgent() -> bool:
+    # Ordered, unlike `exists()`, so that the database reads the queue's index and not the table.
+    return tier(Offer.objects.all(), True).order_by("pk").values_list("pk").first() is not None
+
+
 def in_order(queued: OfferQuerySet, selection: Selection) -> Piles:
     """By age, audits keep their natural place. By Ĉ that place would give them away, so they are left out."""
     if selection.order == Order.OLDEST:

@@ -45,10 +45,14 @@ def _claim_one(user: User, selection: Selection) -> Lease | None:
 def _piles(user: User, selection: Selection) -> Piles:
     offers = piles.open_to(user)
     chosen = offers.filter(selection.condition)
-    urgent, usual = piles.tier(chosen, True), piles.tier(chosen, False)
-    yield from _mixed((ORDINARY, piles.in_order(urgent, selection)), (AUDITS, piles.audits(urgent, selection, True)))
+    if piles.anything_urgent():
+        urgent = piles.tier(chosen, True)
+        yield from _mixed(
+            (ORDINARY, piles.in_order(urgent, selection)), (AUDITS, piles.audits(urgent, selection, True))
+        )
     if selection.condition and random.random() < OVERDUE_CHANCE:
         yield from piles.overdue(offers)
+    usual = piles.tier(chosen, False)
     yield from _mixed(
         (ORDINARY, piles.in_order(usual, selection)),
         (AUDITS, piles.audits(usual, selection, False)),
