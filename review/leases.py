@@ -19,12 +19,12 @@ def take(user: User, offer: Offer, selection: str) -> Lease | None:
     """None when someone else was quicker, or the offer has just been deleted."""
     try:
         with transaction.atomic():
-            Lease.objects.filter(group=offer.group, expires_at__lte=timezone.now()).delete()
             return Lease.objects.create(
                 group=offer.group, offer=offer, user=user, selection=selection, expires_at=timezone.now() + LEASE_TIME
             )
     except IntegrityError:
-        return None
+        expired, _ = Lease.objects.filter(group=offer.group, expires_at__lte=timezone.now()).delete()
+        return take(user, offer, selection) if expired else None
 
 
 def renew(user: User, offer_ids: Collection[int], time: timedelta = LEASE_TIME) -> None:
@@ -42,7 +42,8 @@ def release_all(user: User) -> None:
 def resume(user: User, selection: str, holding: Collection[int] = ()) -> list[Lease]:
     """Return the leases that this person may pick up again, and drop those that they have moved on from."""
     others = Q(user=user) & ~Q(offer__in=holding)
-    renew(user, holding)
+    if holding:
+        renew(user, holding)
     if not Lease.objects.filter(others).exists():  # the usual case, and far cheaper than the join below
         return []
     kept = Lease.objects.filter(others, selection=selection, offer__queued=True, expires_at__gt=timezone.now())
