@@ -8,6 +8,7 @@ import tempfile
 os.environ["ROMULUS_HOME"] = tempfile.mkdtemp(prefix="romulus-tests-")
 atexit.register(shutil.rmtree, os.environ["ROMULUS_HOME"], ignore_errors=True)
 os.environ["ROME_URL"] = "file:///tests/never/call/the/real/address"
+os.environ["SECRET_KEY"] = "fixed-for-tests-since-it-seeds-the-draws-of-audits-and-decoys"
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop running in the tests' thread
 # Only a variable meant for tests picks the database, so that they never touch a real installation.
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
