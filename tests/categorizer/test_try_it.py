@@ -8,7 +8,7 @@ from tests.factories import JOBS
 
 def test_a_pasted_offer_gets_suggestions_and_reasons_and_is_not_stored(edition, client_as):
     page = client_as("recruiter").post("/try/", JOBS["D1102"]._asdict()).text
-    assert re.findall(r"[A-N]\d{4}", page)[0] == "D1102"
+    assert re.findall(r'class="code">(\w+)<', page)[0] == "D1102"
     assert "<mark>Boulanger</mark>" in page
     assert "Would be" in page
     assert not Offer.objects.exists()
