@@ -36,9 +36,7 @@ def score_offers(ids: Sequence[int]) -> bool:
         if router.version != scorer.version:
             return False
         # Read again under lock: meanwhile a person may have decided an offer, or an import changed its text.
-        offers = [
-            o for o in _open_to_scoring(ids).locked().prefetch_related("decision") if (o.pk, o.text_hash) in answers
-        ]
+        offers = [o for o in _open_to_scoring(ids).locked_with_decisions() if (o.pk, o.text_hash) in answers]
         for offer in offers:
             _route(offer, answers[offer.pk, offer.text_hash], router)
             settle(offer, catalogue)

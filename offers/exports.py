@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
-from django.db.models import Model, Prefetch, Q, QuerySet
+from django.db.models import Model, Q, QuerySet
 
 from offers.models import Decision, Import, ImportRow, Offer, OfferQuerySet
 from offers.records import OFFER_FIELDS
@@ -29,7 +29,7 @@ def export_offers(offers: OfferQuerySet, file_format: str) -> Export:
     catalogue = active_catalogue()
     rows = (
         _answer(offer, catalogue) | dict(zip(OFFER_FIELDS, offer.text, strict=True))
-        for offer in _in_pages(offers.with_text().prefetch_related(_decisions("decision")))
+        for offer in _in_pages(offers.with_text().with_decision())
     )
     return Export([*ANSWER_COLUMNS, *DETAIL_COLUMNS], for_format(rows, file_format))
 
@@ -57,7 +57,7 @@ def export_own_file(upload: Import) -> Export:
         answer = _answer(row.offer, catalogue) if row.offer else {"decision": "rejected"}
         return row.cells | {column: answer.get(name) for column, name in added.items()}
 
-    rows = upload.rows.select_related("offer").prefetch_related(_decisions("offer__decision"))
+    rows = upload.rows.select_related("offer__decision__user").defer("offer__decision__judged")
     return Export(list(dict.fromkeys([*upload.columns, *added])), map(with_answer, _in_pages(rows, "number")))
 
 
@@ -101,10 +101,6 @@ def _decided(decision: Decision, catalogue: Catalogue) -> Row:
         "decided_by": decision.decided_by,
         "decided_at": decision.created_at.isoformat(),
     }
-
-
-def _decisions(lookup: str) -> Prefetch:
-    return Prefetch(lookup, Decision.objects.select_related("user").defer("judged"))
 
 
 def _in_pages(rows: QuerySet[M], key: str = "pk") -> Iterator[M]:

@@ -29,7 +29,7 @@ def resettle_decided(catalogue: Catalogue, batch: int = 1000) -> None:
     """Show decided offers in the codes of a newly activated edition. The decisions themselves do not change."""
     ids = list(Offer.objects.filter(status=Offer.Status.VALIDATED).order_by("pk").values_list("pk", flat=True))
     for start in range(0, len(ids), batch):
-        offers = list(Offer.objects.filter(pk__in=ids[start : start + batch]).locked().prefetch_related("decision"))
+        offers = Offer.objects.filter(pk__in=ids[start : start + batch]).locked_with_decisions()
         before = [(offer.code, offer.label) for offer in offers]
         for offer in offers:
             settle(offer, catalogue)

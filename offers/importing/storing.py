@@ -5,7 +5,6 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from django.db import IntegrityError, transaction
-from django.db.models import prefetch_related_objects
 
 from offers.importing.groups import assign_groups, group_decisions
 from offers.models import Import, Offer, OfferBody, TitleWords
@@ -75,8 +74,7 @@ def _store(batch: list[Incoming], origin: Import | None, urgent: bool, bulk: boo
     known = Offer.objects.filter(
         external_id__in=[entry.external_id for entry in batch], source__in={entry.source for entry in batch}
     )
-    stored = {(offer.source, offer.external_id): Stored(offer, Change.UNCHANGED) for offer in known.locked()}
-    prefetch_related_objects([outcome.offer for outcome in stored.values()], "decision")
+    stored = {(o.source, o.external_id): Stored(o, Change.UNCHANGED) for o in known.locked_with_decisions()}
     changed: list[tuple[Offer, Incoming]] = []
     for entry in batch:
         if entry.key not in stored:

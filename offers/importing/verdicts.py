@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Q, prefetch_related_objects
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -54,7 +54,6 @@ def enter_verdicts(
     judged: Sequence[tuple[Offer, OfferText, Verdict]], upload: Import, catalogue: Catalogue
 ) -> tuple[set[int], set[int]]:
     """Decide locked, distinct offers. Returns the ids of those decided, and of those where a person's word stands."""
-    prefetch_related_objects([offer for offer, _text, _verdict in judged], "decision")
     decided, overruled = [], set()
     for offer, text, verdict in judged:
         standing = offer.decision

@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from offers.models.bulk import insert_all
+from offers.models.decision import Decision
 from offers.records import OfferText
 
 # Written out, because an index on an expression only serves queries that repeat it without parameters.
@@ -28,6 +29,16 @@ class OfferQuerySet(models.QuerySet["Offer"]):
     def locked(self) -> "OfferQuerySet":
         """Lock the rows, always in the same order so that writers never deadlock."""
         return self.select_for_update(of=["self"], no_key=True).order_by("pk")
+
+    def locked_with_decisions(self) -> list["Offer"]:
+        """The decisions are read second: a join would miss one that was made while waiting for the lock."""
+        offers = list(self.locked())
+        # Not `prefetch_related`, whose one OR per row is too deep for SQLite from 1,000.
+        decisions = Decision.objects.in_bulk({offer.decision_id for offer in offers} - {None})
+        for offer in offers:
+            if offer.decision_id:
+                offer.decision = decisions[offer.decision_id]
+        return offers
 
     def save_all(self, offers: Sequence["Offer"], fields: Sequence[str]) -> None:
         """Write back offers that this transaction has locked; an upsert is many times faster than `bulk_update`."""
