@@ -1,1 +1,3 @@
 """Editions of the ROME: loading, storing, browsing and searching them."""
+
+import romulus.compatibility  # noqa: F401
