@@ -52,6 +52,14 @@ class Model:
         """λ: offer fields × category fields."""
         return self.scorer.field_weights.copy()
 
+    def day_one_threshold(self, target: float) -> float:
+        """The threshold for this precision, while none is certified."""
+        return max(self.cautious_threshold, target)
+
+    def has_seen(self, texts: Sequence[OfferText]) -> np.ndarray:
+        """Which offers the default weights recall. They are no evidence of how well the model does on others."""
+        return np.zeros(len(texts), bool)
+
     def predict(self, texts: Sequence[OfferText], top: int = 5) -> list[Prediction]:
         """Suggest `top` categories for each offer, at most a shortlist's length."""
         catalogue, found = self.scorer.catalogue, []
