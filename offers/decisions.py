@@ -10,6 +10,7 @@ from django.utils.translation import gettext
 
 from offers.models import Decision, Offer
 from offers.models.decision import MAX_CODES
+from offers.signals import decisions_recorded
 from offers.standing import SETTLED_FIELDS, settle
 from ontology.catalogue import Catalogue, active_catalogue
 from romulus.errors import Conflict, UserError
@@ -43,6 +44,7 @@ def decide_group(
         token=token,
     )
     _point([member for member in group if member.decision_id in (None, offer.decision_id)], decision, catalogue)
+    decisions_recorded.send(Decision, decisions=[decision])
     return decision
 
 
@@ -55,10 +57,11 @@ def undo_decision(decision: Decision, *, user: User) -> None:
         if Decision.objects.filter(kind=Decision.Kind.UNDO, supersedes=decision).exists():
             return
         raise Conflict(gettext("This offer has been decided again since."))
-    Decision.objects.create(
+    undoing = Decision.objects.create(
         offer_id=decision.offer_id, kind=Decision.Kind.UNDO, edition=decision.edition, supersedes=decision, user=user
     )
     _point(followers, decision.supersedes, active_catalogue())
+    decisions_recorded.send(Decision, decisions=[undoing])
 
 
 def known_codes(codes: Iterable[str], catalogue: Catalogue) -> list[str]:

@@ -11,7 +11,7 @@ from django.utils import translation
 from offers.importing.batches import Batch
 from offers.importing.sources import infer_source
 from offers.importing.uploads import stored_file
-from offers.importing.verdicts import is_own_export
+from offers.importing.verdicts import holds_answers
 from offers.models import FileChunk, Import
 from offers.reading import OfferFile, OfferRecord
 from offers.reading.cells import printable
@@ -57,7 +57,7 @@ def _survey(upload: Import, file: IO[bytes]) -> int:
     upload.mapping, upload.columns, upload.notes = offer_file.mapping, table.columns, table.notes
     upload.source = upload.source or infer_source(upload.name, sample)
     # An export of Γ says itself which of its rows are a fair sample.
-    upload.representative &= not is_own_export(table.columns)
+    upload.representative &= not holds_answers(table.columns)
     upload.save(update_fields=["total", "mapping", "columns", "notes", "source", "representative"])
     return upload.total
 

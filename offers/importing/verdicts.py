@@ -14,6 +14,7 @@ from offers.models.decision import MAX_CODES
 from offers.reading import OfferRecord
 from offers.reading.cells import plain_id, rome_codes
 from offers.records import OfferText
+from offers.signals import decisions_recorded
 from offers.standing import SETTLED_FIELDS, settle
 from ontology.catalogue import Catalogue, catalogue_of
 
@@ -34,9 +35,14 @@ def is_own_export(columns: Collection[str]) -> bool:
     return {"source", "decision", "validated_codes"} <= set(columns)
 
 
+def holds_answers(columns: Collection[str]) -> bool:
+    """Whether Romulus wrote this file. People then chose its validated rows, so they are no fair sample."""
+    return is_own_export(columns) or "romulus_code" in columns
+
+
 def read_verdict(record: OfferRecord, catalogue: Catalogue) -> Verdict:
     cells = record.row.cells
-    if cells.get("decision") in NOT_DECIDED:
+    if cells.get("decision") in NOT_DECIDED or _is_untouched_answer(record, catalogue):
         return Verdict(None, _("Its code was left out: it is the model's, not a person's."))
     if not is_own_export(cells):
         return _checked(record.codes, catalogue)
@@ -81,7 +87,19 @@ def enter_verdicts(
     Decision.objects.bulk_create(decision for _offer, decision in decided)
     _point(decided, catalogue)
     _share_with_reposts(decided, catalogue)
+    decisions_recorded.send(Decision, decisions=[decision for _offer, decision in decided])
     return {offer.pk for offer, _decision in decided}, overruled
+
+
+def _is_untouched_answer(record: OfferRecord, catalogue: Catalogue) -> bool:
+    """In a recruiter's download, a code that a person changed stands beside the name of another category."""
+    cells = record.row.cells
+    if not record.codes or cells.get("romulus_decision") == Offer.Status.VALIDATED:
+        return False
+    if record.codes != tuple(rome_codes(cells.get("romulus_code", ""))):
+        return False
+    label, chosen = cells.get("romulus_label"), catalogue.resolve(record.codes[0]) or ""
+    return label != "" and (label == catalogue.labels.get(chosen) or label not in catalogue.labels.values())
 
 
 def _checked(written: Sequence[str], catalogue: Catalogue) -> Verdict:
