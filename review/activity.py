@@ -1,19 +1,22 @@
-"""How much people decide, how fast, and how often they agree."""
+"""What people have decided, how much and how fast."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime, timedelta
 from statistics import fmean, median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet, Value
 from django.utils import timezone
+from django.utils.translation import gettext
 
-from offers.models import Decision
+from offers.models import Decision, Offer
 from review.models import SecondReview
 
 DAYS = 30
+
+State = SecondReview.State
 
 
 class Work(NamedTuple):
@@ -34,16 +37,27 @@ class Pace(NamedTuple):
     first_suggestion: float | None  # share of decisions that took it
 
 
-class Agreement(NamedTuple):
-    pairs: int
-    primary: float | None = None  # share with the same primary category
-    overlap: float | None = None  # share with at least one category in common
-    kappa: float | None = None  # Cohen's, on the primary category
+class Answer(NamedTuple):
+    """A line of a person's history."""
+
+    at: datetime
+    offer: Offer
+    codes: list[str]
+    edition_id: int
+    how: str
+    rank: int | None
+    seconds: float | None
+    standing: bool
+    undone: bool
 
 
 def decisions_by_people() -> QuerySet[Decision]:
     """Each marked with whether it was `undone`."""
-    return Decision.objects.exclude(kind__in=[Decision.Kind.UNDO, Decision.Kind.IMPORT]).annotate(undone=_undone())
+    return Decision.objects.exclude(kind__in=[Decision.Kind.UNDO, Decision.Kind.IMPORT]).annotate(undone=is_undone())
+
+
+def is_undone(decision: str = "pk") -> Exists:
+    return Exists(Decision.objects.filter(kind=Decision.Kind.UNDO, supersedes=OuterRef(decision)))
 
 
 def done_today(user: User) -> int:
@@ -83,38 +97,43 @@ def per_day(work: Iterable[Work]) -> list[tuple[date, int]]:
     return [(day, counts[day]) for day in (_midnight(ago).date() for ago in reversed(range(DAYS)))]
 
 
-def agreement(pairs: Sequence[tuple[list[str], list[str]]]) -> Agreement:
-    """Over pairs of answers, where an empty list ("no category fits") is an answer like any other."""
-    if not pairs:
-        return Agreement(0)
-    observed = fmean(first[:1] == second[:1] for first, second in pairs)
-    overlap = fmean(first == second or not set(first).isdisjoint(second) for first, second in pairs)
-    firsts, seconds = (Counter(tuple(codes[:1]) for codes in side) for side in zip(*pairs, strict=True))
-    by_chance = sum(firsts[code] * seconds[code] for code in firsts) / len(pairs) ** 2
-    return Agreement(len(pairs), observed, overlap, (observed - by_chance) / (1 - by_chance) if by_chance < 1 else None)
+def history(user: User) -> QuerySet[Any]:
+    """This person's decisions and second reviews, newest first, as keys for `answers`."""
+    decisions = decisions_by_people().filter(user=user).values_list("created_at", "pk", Value(False))
+    reviews = SecondReview.objects.filter(user=user).values_list("answered_at", "pk", Value(True))
+    return decisions.union(reviews, all=True).order_by("-created_at")
 
 
-def agreements() -> tuple[Agreement, dict[str, Agreement]]:
-    """Over all second reviews, and over those that each person had a part in."""
-    rows = SecondReview.objects.answered().values_list(
-        "first__user__username", "user__username", "first__codes", "codes"
-    )
-    by_person = defaultdict(list)
-    for one, other, first, second in rows:
-        by_person[one].append((first, second))
-        by_person[other].append((first, second))
-    return agreement([row[2:] for row in rows]), {person: agreement(pairs) for person, pairs in by_person.items()}
+def answers(keys: Iterable[tuple[datetime, int, bool]]) -> list[Answer]:
+    ids = defaultdict(list)
+    for _at, pk, second in keys:
+        ids[second].append(pk)
+    decisions = decisions_by_people().filter(pk__in=ids[False]).select_related("offer").defer("judged")
+    reviews = SecondReview.objects.filter(pk__in=ids[True]).select_related("first__offer")
+    return sorted([*map(_decided, decisions), *map(_reviewed, reviews)], key=lambda answer: answer.at, reverse=True)
+
+
+def _decided(decision: Any) -> Answer:
+    return Answer(
+        decision.created_at, decision.offer, decision.codes, decision.edition_id, decision.get_kind_display(),
+        decision.rank, decision.seconds, standing=decision.offer.decision_id == decision.pk, undone=decision.undone,
+    )  # fmt: skip
+
+
+def _reviewed(review: Any) -> Answer:
+    offer, answered = review.first.offer, review.state in (State.AGREED, State.DISPUTED)
+    standing = answered and offer.decision_id == (review.carried_to_id or review.first_id)
+    return Answer(
+        review.answered_at, offer, review.codes, review.first.edition_id, gettext("Second review"),
+        None, review.seconds, standing=standing, undone=review.state == State.UNDONE,
+    )  # fmt: skip
 
 
 def _done_since(start: datetime) -> tuple[QuerySet[Decision], QuerySet[SecondReview]]:
     return (
-        decisions_by_people().filter(~_undone(), created_at__gte=start),
+        decisions_by_people().filter(~is_undone(), created_at__gte=start),
         SecondReview.objects.answered().filter(answered_at__gte=start),
     )
-
-
-def _undone() -> Exists:
-    return Exists(Decision.objects.filter(kind=Decision.Kind.UNDO, supersedes=OuterRef("pk")))
 
 
 def _midnight(days_ago: int = 0) -> datetime:

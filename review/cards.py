@@ -10,10 +10,10 @@ from django.utils.translation import gettext
 
 from categorizer.explanations import explain, highlight
 from categorizer.router import Router
-from offers.models import Offer
-from ontology.catalogue import active_catalogue
+from offers.models import Decision, Offer
+from ontology.catalogue import active_catalogue, catalogue_of
+from review.actions import may_overrule
 from review.blindness import visible_correctness
-from review.deciding import may_overrule
 from review.models import Flag, SecondReview
 
 MOST_SUGGESTIONS = 10  # one for each digit
@@ -23,31 +23,38 @@ class Card(TypedDict):
     id: int
     text_hash: str
     replaces: int | None
+    revises: int | None
     html: str
 
 
 def queue_card(offer: Offer, *, outside_filters: bool = False) -> Card:
     """As the queue serves it: a colleague's decision stays out of sight, unless the text has changed since."""
     changed = offer.decision if offer.text_changed else None
+    earlier = _in_use(changed.codes, changed) if changed else []
     return _card(
         offer,
-        _suggested(offer),
+        [*_suggested(offer), *earlier],
         correctness=visible_correctness(offer),
         outside_filters=outside_filters,
         standing=changed,
-        tags={code: [gettext("Earlier decision")] for code in changed.codes} if changed else {},
+        tags={code: [gettext("Earlier decision")] for code in earlier},
     )
 
 
 def opened_card(offer: Offer, user: User, also: Sequence[str] = ()) -> Card:
     """As it is opened on purpose, to correct or settle it: with whatever people have said about it."""
+    locked, reviews = not may_overrule(user, offer), SecondReview.objects.answered().about(offer.decision)
+    if locked and (own := reviews.filter(user=user).first()):
+        # Still blind, or agreement would measure who gives way.
+        mine = {code: [gettext("Your second review")] for code in _in_use(own.codes, own.first)}
+        return _card(offer, [*_suggested(offer), *mine], tags=mine, own_review=own)
     assigned = offer.status == Offer.Status.AUTO and not offer.queued
     tags = defaultdict(list, {offer.code: [gettext("Assigned")]} if assigned else {})
-    for position, code in enumerate(offer.decision.codes if offer.decision else []):
+    for position, code in enumerate(_in_use(offer.decision.codes, offer.decision) if offer.decision else []):
         tags[code].append(gettext("Also decided") if position else gettext("Current decision"))
-    disputes = SecondReview.objects.filter(first=offer.decision_id or 0, state=SecondReview.State.DISPUTED)
+    disputes = reviews.filter(state=SecondReview.State.DISPUTED)
     for review in disputes:
-        for code in review.codes:
+        for code in _in_use(review.codes, review.first):
             tags[code].append(gettext("Second review"))
     return _card(
         offer,
@@ -57,7 +64,7 @@ def opened_card(offer: Offer, user: User, also: Sequence[str] = ()) -> Card:
         tags=tags,
         disputes=disputes,
         flags=Flag.objects.open().filter(group=offer.group).select_related("user"),
-        locked=not may_overrule(user, offer),
+        locked=locked,
     )
 
 
@@ -77,6 +84,11 @@ def in_words(correctness: float) -> tuple[str, str]:
     return gettext("Probably wrong"), "bad"
 
 
+def _in_use(codes: Sequence[str], decision: Decision) -> list[str]:
+    """Codes of the edition that this decision was made in, as they are today."""
+    return list(active_catalogue().carry_all(codes, catalogue_of(decision.edition_id)))
+
+
 def _suggested(offer: Offer) -> list[str]:
     stored = [code for code, _ in offer.suggestions]
     # An assigned audit is not scored again, so it may still hold the codes of an earlier edition.
@@ -90,22 +102,40 @@ def _predicted(offer: Offer) -> list[str]:
     return [suggestion.code for suggestion in prediction.suggestions]
 
 
-def _card(offer: Offer, codes: Sequence[str], tags: dict[str, list[str]] | None = None, **notes: Any) -> Card:
+def _card(
+    offer: Offer,
+    codes: Sequence[str],
+    tags: dict[str, list[str]] | None = None,
+    correctness: float | None = None,
+    standing: Decision | None = None,
+    own_review: SecondReview | None = None,
+    **notes: Any,
+) -> Card:
     codes = [] if offer.error else list(dict.fromkeys(codes))[:MOST_SUGGESTIONS]
     suggestions = explain(offer.text, codes, group=offer.group) if codes else []
-    correctness = notes.get("correctness")
-    context = (
-        {"disputes": (), "flags": ()}
-        | notes
-        | {
-            "offer": offer,
-            "passages": highlight(offer.text, suggestions),
-            "suggestions": [(found, (tags or {}).get(found.code, [])) for found in suggestions],
-            "verdict": None if correctness is None else in_words(correctness),
-            "reposts": Offer.objects.filter(group=offer.group).count() - 1,
-        }
-    )
-    replaces = standing.pk if (standing := notes.get("standing")) else None
+    # Enter keeps a person's answer where there is one, and only otherwise takes the first suggestion.
+    answer, decision = (own_review, own_review.first) if own_review else (standing, standing)
+    kept = _in_use(answer.codes, decision) if answer and decision else []
+    labels = active_catalogue().labels
+    context = {
+        "disputes": (),
+        "flags": (),
+        **notes,
+        "offer": offer,
+        "standing": standing,
+        "answer": answer,
+        "kept": [(code, labels[code]) for code in kept],
+        "selected": next(iter(kept if answer else codes), ""),
+        "passages": highlight(offer.text, suggestions),
+        "suggestions": [(found, (tags or {}).get(found.code, [])) for found in suggestions],
+        "correctness": correctness,
+        "verdict": None if correctness is None else in_words(correctness),
+        "reposts": Offer.objects.filter(group=offer.group).count() - 1,
+    }
     return Card(
-        id=offer.pk, text_hash=offer.text_hash, replaces=replaces, html=render_to_string("review/card.html", context)
+        id=offer.pk,
+        text_hash=offer.text_hash,
+        replaces=standing.pk if standing else None,
+        revises=own_review.pk if own_review else None,
+        html=render_to_string("review/card.html", context),
     )

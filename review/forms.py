@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from offers.models import Import, Offer
 from ontology.catalogue import active_catalogue
-from review.selection import Order, Selection
+from review.candidates import Order, Selection
 
 LISTED_IMPORTS = 100
 INDENT = "\N{EM SPACE}"

@@ -10,21 +10,20 @@ from django.utils import timezone
 
 from offers.models import Offer
 from review.models import Lease
-
-LEASE_TIME = timedelta(minutes=10)
-GRACE_TIME = timedelta(seconds=45)  # after a page is closed: long enough for a reload to find its offers again
+from romulus.outbox import LEASE_TIME
 
 
-def take(user: User, offer: Offer, selection: str) -> Lease | None:
+def take(user: User, offer: Offer, selection: str, tab: str = "") -> Lease | None:
     """None when someone else was quicker, or the offer has just been deleted."""
+    expiry = timezone.now() + LEASE_TIME
     try:
         with transaction.atomic():
             return Lease.objects.create(
-                group=offer.group, offer=offer, user=user, selection=selection, expires_at=timezone.now() + LEASE_TIME
+                group=offer.group, offer=offer, user=user, tab=tab, selection=selection, expires_at=expiry
             )
     except IntegrityError:
         expired, _ = Lease.objects.filter(group=offer.group, expires_at__lte=timezone.now()).delete()
-        return take(user, offer, selection) if expired else None
+        return take(user, offer, selection, tab) if expired else None
 
 
 def renew(user: User, offer_ids: Collection[int], time: timedelta = LEASE_TIME) -> None:
@@ -35,13 +34,13 @@ def release(user: User, group: int) -> None:
     Lease.objects.filter(user=user, group=group).delete()
 
 
-def release_all(user: User) -> None:
-    Lease.objects.filter(user=user).delete()
+def release_all(user: User, tab: str = "") -> None:
+    Lease.objects.filter(user=user, tab=tab).delete()
 
 
-def resume(user: User, selection: str, holding: Collection[int] = ()) -> list[Lease]:
-    """Return the leases that this person may pick up again, and drop those that they have moved on from."""
-    others = Q(user=user) & ~Q(offer__in=holding)
+def resume(user: User, selection: str, holding: Collection[int] = (), tab: str = "") -> list[Lease]:
+    """Return the leases that this tab may pick up again, and drop those that it has moved on from."""
+    others = Q(user=user, tab=tab) & ~Q(offer__in=holding)
     if holding:
         renew(user, holding)
     if not Lease.objects.filter(others).exists():  # the usual case, and far cheaper than the join below

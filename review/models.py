@@ -8,6 +8,8 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 
+from offers.models import Decision
+
 SKIP_TIME = timedelta(hours=4)
 
 
@@ -17,6 +19,7 @@ class Lease(models.Model):
     group = models.BigIntegerField(primary_key=True)
     offer = models.ForeignKey("offers.Offer", models.CASCADE, related_name="+")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    tab = models.CharField(max_length=32, default="")  # of the browser; empty through the API
     selection = models.CharField(max_length=60)  # the order and filters that it was claimed under
     expires_at = models.DateTimeField()
 
@@ -72,8 +75,12 @@ class Flag(Deferral):
 
 class SecondReviewQuerySet(models.QuerySet["SecondReview"]):
     def current(self, state: str) -> "SecondReviewQuerySet":
-        """Those in this state whose first decision still stands."""
-        return self.filter(state=state, first__offer__decision=F("first"))
+        """Those in this state that an admin, an import or an undo has not left behind."""
+        standing = F("first__offer__decision")
+        return self.filter(Q(first=standing) | Q(carried_to=standing), state=state)
+
+    def about(self, decision: Decision | None) -> "SecondReviewQuerySet":
+        return self.filter(Q(first=decision) | Q(carried_to=decision)) if decision else self.none()
 
     def answered(self) -> "SecondReviewQuerySet":
         return self.filter(state__in=[SecondReview.State.AGREED, SecondReview.State.DISPUTED])
@@ -84,11 +91,14 @@ class SecondReview(models.Model):
 
     class State(models.TextChoices):
         WAITING = "waiting"
-        AGREED = "agreed"  # on the primary category
+        AGREED = "agreed"  # with the primary category of `carried_to`, or else of `first`
         DISPUTED = "disputed"
         UNDONE = "undone"
+        REPLACED = "replaced"  # by its author's next answer
 
     first = models.ForeignKey("offers.Decision", models.CASCADE, related_name="second_reviews")
+    # The first annotator's latest correction: reopening one's own decision settles no dispute.
+    carried_to = models.ForeignKey("offers.Decision", models.SET_NULL, null=True, related_name="+")
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     codes = models.JSONField(default=list)
@@ -100,6 +110,11 @@ class SecondReview(models.Model):
 
     def __str__(self) -> str:
         return f"second review of decision {self.first_id}"
+
+    def compare_with(self, decision: Decision) -> None:
+        self.carried_to = None if decision.pk == self.first_id else decision
+        self.state = self.State.AGREED if self.codes[:1] == decision.codes[:1] else self.State.DISPUTED
+        self.save()
 
 
 class ReviewSettings(models.Model):

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from review.views import actions, bulk, quality, screen
+from review.views import bulk, quality, screen
 
 app_name = "review"
 urlpatterns = [
@@ -12,13 +12,14 @@ urlpatterns = [
     path("review/claim/", screen.claim, name="claim"),
     path("review/renew/", screen.renew, name="renew"),
     path("review/unskip/", screen.unskip, name="unskip"),
-    path("review/decide/", actions.decide, name="decide"),
-    path("review/skip/", actions.skip, name="skip"),
-    path("review/flag/", actions.flag, name="flag"),
-    path("review/undo/", actions.undo, name="undo"),
+    path("review/decide/", screen.decide, name="decide"),
+    path("review/skip/", screen.skip, name="skip"),
+    path("review/flag/", screen.flag, name="flag"),
+    path("review/undo/", screen.undo, name="undo"),
     path("review/bulk/", bulk.page, name="bulk"),
     path("review/bulk/batch/", bulk.batch, name="batch"),
     path("review/bulk/confirm/", bulk.confirm, name="confirm"),
+    path("review/bulk/undo/", bulk.undo, name="undo_batch"),
     path("review/history/", quality.history, name="history"),
     path("review/disputes/", quality.disputes, name="disputes"),
     path("review/flags/<int:pk>/dismiss/", quality.dismiss_flag, name="dismiss_flag"),

@@ -1,5 +1,6 @@
 """What people and API clients see when a request fails outside any view's own handling."""
 
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -9,10 +10,13 @@ from django.views import defaults
 
 from romulus.api.errors import error_body
 from romulus.errors import Conflict, UserError
+from romulus.outbox import refusal
 
 
 class UserErrorMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, PermissionDenied) and request.headers.get("X-Person") == str(request.user.pk):
+            return refusal(gettext("Your role does not allow this."), 403)
         if not isinstance(error, UserError):
             return None
         status = 409 if isinstance(error, Conflict) else 400

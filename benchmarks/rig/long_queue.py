@@ -15,9 +15,9 @@ from django.db import connection, transaction
 from django.test import Client
 
 from offers.models import Import, Offer, OfferBody
-from review.deciding import decide
+from review.actions import decide
+from review.candidates import Order, Selection
 from review.queue import claim
-from review.selection import Order, Selection
 from romulus.roles import Role, set_roles
 
 IMPORTS = 10

@@ -4,9 +4,9 @@ from rest_framework import serializers
 
 from categorizer.api.explanations import ExplainedSuggestionSerializer
 from offers.models.decision import MAX_CODES
-from review.backlog import COUNTED
-from review.deferring import MAX_COMMENT
-from review.selection import Order
+from review.actions import MAX_COMMENT
+from review.candidates import Order
+from review.queue import COUNTED
 from romulus.api.fields import IdField
 
 MAX_CLAIM = 20

@@ -8,15 +8,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from categorizer.explanations import explain
+from review.actions import decide, flag, skip, undo
 from review.api import serializers
-from review.backlog import backlog
 from review.blindness import visible_correctness
-from review.deciding import decide
-from review.deferring import flag, skip
+from review.candidates import Selection
 from review.models import Lease
-from review.queue import claim
-from review.selection import Selection
-from review.undoing import undo
+from review.queue import backlog, claim
 from romulus.answers import SUGGESTIONS
 from romulus.api.views import ApiView
 from romulus.roles import Role

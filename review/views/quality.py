@@ -12,10 +12,9 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from offers.models import Offer
-from review import activity
+from review import activity, quality
 from review.forms import SecondReviewForm
 from review.models import Flag, ReviewSettings, SecondReview
-from review.suspects import CONFIDENT, suspect_labels
 from romulus.roles import Role, SignedInRequest, role_required
 
 PAGE = 50
@@ -24,11 +23,9 @@ PAGE = 50
 @require_safe
 @role_required(Role.ANNOTATOR)
 def history(request: SignedInRequest) -> HttpResponse:
-    own = activity.decisions_by_people().filter(user=request.user).select_related("offer").defer("judged")
-    context = {
-        "pace": activity.pace(activity.recent_work(user=request.user)),
-        "page": Paginator(own.order_by("-pk"), PAGE).get_page(request.GET.get("page")),
-    }
+    page = Paginator(activity.history(request.user), PAGE).get_page(request.GET.get("page"))
+    pace = activity.pace(activity.recent_work(user=request.user))
+    context = {"pace": pace, "page": page, "answers": activity.answers(page)}
     return render(request, "review/history.html", context)
 
 
@@ -36,7 +33,7 @@ def history(request: SignedInRequest) -> HttpResponse:
 @role_required(Role.ADMIN)
 def disputes(request: SignedInRequest) -> HttpResponse:
     disputed = SecondReview.objects.current(SecondReview.State.DISPUTED).select_related(
-        "first__offer", "first__user", "user"
+        "first__offer", "first__user", "carried_to__user", "user"
     )
     flags = Flag.objects.open().select_related("offer", "user")
     # Settling one brings up the next, so the oldest page is all that is needed.
@@ -55,10 +52,10 @@ def dismiss_flag(request: SignedInRequest, pk: int) -> HttpResponse:
 @require_safe
 @role_required(Role.ADMIN)
 def suspects(request: SignedInRequest) -> HttpResponse:
-    page = Paginator(suspect_labels(), PAGE).get_page(request.GET.get("page"))
+    page = Paginator(quality.suspect_labels(), PAGE).get_page(request.GET.get("page"))
     offers = Offer.objects.in_bulk(found.validation.offer_id for found in page)
     rows = [(found, offers[found.validation.offer_id]) for found in page if found.validation.offer_id in offers]
-    return render(request, "review/suspects.html", {"page": page, "rows": rows, "confident": CONFIDENT})
+    return render(request, "review/suspects.html", {"page": page, "rows": rows, "confident": quality.CONFIDENT})
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -71,7 +68,7 @@ def team(request: SignedInRequest) -> HttpResponse:
         settings.save()
         messages.success(request, gettext("The share of second reviews is saved."))
         return redirect("review:team")
-    work, (overall, by_person) = activity.recent_work(), activity.agreements()
+    work, (overall, by_person) = activity.recent_work(), quality.agreements()
     context = {
         "form": form,
         "pace": activity.pace(work),

@@ -1,42 +1,89 @@
-"""The reviewer screen: fed by the queue, or opened on one offer."""
+"""The reviewer screen, fed by the queue or opened on one offer, and what its scripts post."""
 
 from typing import Any
+from uuid import UUID
 
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
-from rest_framework.serializers import Serializer
+from django.views.decorators.vary import vary_on_headers
+from rest_framework import serializers
 
 from offers.models import Offer
-from review import bodies, cards, leases, queue
+from review import actions, cards, leases, queue
 from review.activity import done_today
-from review.backlog import COUNTED, backlog
-from review.deferring import take_back_skips
+from review.bulk import BATCH
+from review.candidates import Order, Selection
 from review.forms import SelectionForm
-from review.selection import Selection
-from romulus.outbox import outbox_view
+from romulus.api.fields import IdField
+from romulus.errors import Conflict
+from romulus.outbox import GRACE_TIME, outbox_view, tab_of
 from romulus.roles import Role, SignedInRequest, role_required
+from romulus.templatetags.romulus import percent
+
+MAX_HELD = 1000
+
+
+class RenewalSerializer(serializers.Serializer):
+    holding = serializers.ListField(child=IdField(), max_length=MAX_HELD)
+    leaving = serializers.BooleanField(default=False)
+
+
+class ClaimSerializer(serializers.Serializer):
+    holding = serializers.ListField(child=IdField(), max_length=MAX_HELD)
+    count = serializers.IntegerField(min_value=0, max_value=2)
+    order = serializers.ChoiceField(Order.values, default=Order.OLDEST)
+    origin = IdField(allow_null=True)
+    domain = serializers.CharField(max_length=3, allow_blank=True)
+
+
+class ActionSerializer(serializers.Serializer):
+    token = serializers.UUIDField()
+    offer = IdField()
+
+
+class AnswerSerializer(ActionSerializer):
+    codes = serializers.ListField(child=serializers.CharField(), max_length=10)
+    text_hash = serializers.CharField()
+    seconds = serializers.FloatField(min_value=0, max_value=10**9)
+    replaces = IdField(allow_null=True)
+    revises = IdField(allow_null=True, required=False)
+
+
+class FlagSerializer(ActionSerializer):
+    comment = serializers.CharField()
+
+
+class UndoSerializer(serializers.Serializer):
+    undone = serializers.ListField(child=serializers.UUIDField(), max_length=BATCH)
+    offer = IdField(required=False)
 
 
 @require_safe
 @role_required(Role.ANNOTATOR)
 @ensure_csrf_cookie
 def screen(request: SignedInRequest) -> HttpResponse:
-    context = {"form": SelectionForm(request.GET), "today": done_today(request.user), "counted": COUNTED}
+    context = {"form": SelectionForm(request.GET), "today": done_today(request.user), "counted": queue.COUNTED}
     return render(request, "review/queue.html", context)
 
 
 @require_safe
 @role_required(Role.ANNOTATOR)
 @ensure_csrf_cookie
+@vary_on_headers("Accept")
 def offer(request: SignedInRequest, pk: int) -> HttpResponse:
+    """The page or, for its script after a refusal or an undo, the card as it now stands."""
     shown = get_object_or_404(Offer.objects.with_text(), pk=pk)
+    card = cards.opened_card(shown, request.user, also=request.GET.getlist("also"))
+    if not request.accepts("text/html"):
+        return JsonResponse(card)
     back = request.GET.get("next", "")
     context = {
-        "card": cards.opened_card(shown, request.user, also=request.GET.getlist("also")),
+        "card": card,
         "back": back if url_has_allowed_host_and_scheme(back, None) else reverse("offers:detail", args=[pk]),
     }
     return render(request, "review/offer.html", context)
@@ -51,25 +98,67 @@ def more(request: SignedInRequest) -> JsonResponse:
 
 
 @role_required(Role.ANNOTATOR)
-@outbox_view(bodies.Claim)
+@outbox_view(ClaimSerializer)
 def claim(request: SignedInRequest, count: int, holding: list[int], **chosen: Any) -> dict[str, Any]:
-    selection = Selection(**chosen)
-    offers = [lease.offer for lease in queue.claim(request.user, selection, count, holding)]
+    selection, tab = Selection(**chosen), tab_of(request)
+    offers = [lease.offer for lease in queue.claim(request.user, selection, count, holding, tab)]
     return {
         "cards": [cards.queue_card(offer, outside_filters=not selection.includes(offer)) for offer in offers],
-        "backlog": backlog(request.user, selection)._asdict(),
+        "backlog": queue.backlog(request.user, selection, tab)._asdict(),
     }
 
 
 @role_required(Role.ANNOTATOR)
-@outbox_view(bodies.Renewal)
+@outbox_view(RenewalSerializer)
 def renew(request: SignedInRequest, holding: list[int], leaving: bool) -> dict[str, Any]:
-    leases.renew(request.user, holding, leases.GRACE_TIME if leaving else leases.LEASE_TIME)
+    held = queue.hold(request.user, holding, tab_of(request))
+    if leaving:
+        leases.renew(request.user, held, GRACE_TIME)
+    return {"held": held}
+
+
+@role_required(Role.ANNOTATOR)
+@outbox_view(serializers.Serializer)
+def unskip(request: SignedInRequest) -> dict[str, Any]:
+    actions.take_back_skips(request.user)
     return {}
 
 
 @role_required(Role.ANNOTATOR)
-@outbox_view(Serializer)
-def unskip(request: SignedInRequest) -> dict[str, Any]:
-    take_back_skips(request.user)
-    return {}
+@outbox_view(AnswerSerializer)
+def decide(request: SignedInRequest, offer: int, codes: list[str], **details: Any) -> dict[str, Any]:
+    receipt = actions.decide(request.user, offer, codes, **details)
+    result, notes = gettext("Saved"), []
+    if receipt.second_opinion:
+        result, notes = gettext("Kept as a second review"), [gettext("A colleague’s decision stands")]
+    if receipt.correctness is not None:
+        notes.append(gettext("Ĉ was %(figure)s") % {"figure": percent(receipt.correctness)})
+    return {"result": result, "note": " · ".join(notes), "today": done_today(request.user)}
+
+
+@role_required(Role.ANNOTATOR)
+@outbox_view(ActionSerializer)
+def skip(request: SignedInRequest, offer: int, token: UUID) -> dict[str, Any]:
+    actions.skip(request.user, offer, token=token)
+    return {"result": gettext("Skipped")}
+
+
+@role_required(Role.ANNOTATOR)
+@outbox_view(FlagSerializer)
+def flag(request: SignedInRequest, offer: int, comment: str, token: UUID) -> dict[str, Any]:
+    actions.flag(request.user, offer, comment, token=token)
+    return {"result": gettext("Flagged for an admin")}
+
+
+@role_required(Role.ANNOTATOR)
+@outbox_view(UndoSerializer)
+def undo(request: SignedInRequest, undone: list[UUID], offer: int | None = None) -> dict[str, Any]:
+    """`held` says whether the offer may come back on the screen."""
+    if offer and not Offer.objects.filter(pk=offer).exists():
+        raise Conflict(gettext("This offer has been deleted."))
+    for reason in actions.undo_each(request.user, undone).refusals.values():
+        raise Conflict(reason)
+    held = queue.hold(request.user, [offer] if offer else [], tab_of(request))
+    # Any page may have sent this, from the outbox. A screen that does show the offer renews its lease.
+    leases.renew(request.user, held, GRACE_TIME)
+    return {"result": gettext("Undone"), "held": held, "today": done_today(request.user)}

@@ -2,8 +2,8 @@ import pytest
 
 from correctness.models import Policy, System
 from offers.models import Offer
+from review.candidates import Selection
 from review.queue import claim
-from review.selection import Selection
 from tests.factories import JOBS, make_offer
 
 

@@ -7,9 +7,9 @@ from django.utils import timezone
 
 from offers.models import Decision, Offer
 from review import bulk, cards, leases
+from review.actions import decide
 from review.blindness import HIDDEN_SHARE, is_decoy, visible_correctness
-from review.deciding import decide
-from review.selection import Selection
+from review.candidates import Selection
 
 
 def first_served(served, user, times, **chosen):
@@ -52,7 +52,7 @@ def test_audits_are_mixed_in_whatever_their_correctness(waiting, ann, served, or
 
 def test_long_waiting_audits_get_past_a_habitual_filter_with_decoys_for_cover(waiting, ann, served, monkeypatch):
     monkeypatch.setattr("review.queue.OVERDUE_CHANCE", 0.5)
-    monkeypatch.setattr("review.piles.is_decoy", lambda group: group == 7)
+    monkeypatch.setattr("review.candidates.is_decoy", lambda group: group == 7)
     inside, audit, decoy, _ = waiting("F1703"), waiting(audit=True), waiting(group=7), waiting()
     assert set(first_served(served, ann, 10, domain="F")) == {inside}
     Offer.objects.update(created_at=timezone.now() - timedelta(days=4))

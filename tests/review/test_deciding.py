@@ -4,12 +4,10 @@ import pytest
 
 from offers.deletion import delete_offers
 from offers.models import Decision, Offer
-from review import activity, bulk, cards
-from review.deciding import decide
-from review.deferring import flag, skip
+from review import activity, bulk, cards, quality
+from review.actions import decide, flag, skip, undo
+from review.candidates import Selection
 from review.models import Flag, Lease, ReviewSettings, SecondReview, Skip
-from review.selection import Selection
-from review.undoing import undo
 from romulus.errors import Conflict, UserError
 
 
@@ -107,7 +105,7 @@ def test_a_second_review_is_blind_goes_to_someone_else_and_is_settled(waiting, a
     decide(person("admin"), offer.pk, ["D1102"], replaces=first)
     assert Decision.objects.standing().get().kind == "arbitration"
     assert not SecondReview.objects.current("disputed").exists()
-    assert activity.agreements()[0][:2] == (1, 0)
+    assert quality.agreements()[0][:2] == (1, 0)
 
 
 def test_agreement_matches_scikit_learn():
@@ -115,8 +113,8 @@ def test_agreement_matches_scikit_learn():
 
     pairs = [(["A"], ["A"]), (["A", "B"], ["B"]), ([], []), (["B"], ["B"]), (["C"], [])]
     kappa = cohen_kappa_score(["A", "A", "", "B", "C"], ["A", "B", "", "B", ""])
-    assert activity.agreement(pairs) == pytest.approx((5, 0.6, 0.8, kappa))
-    assert activity.agreement(pairs[:1]).kappa is None
+    assert quality.agreement(pairs) == pytest.approx((5, 0.6, 0.8, kappa))
+    assert quality.agreement(pairs[:1]).kappa is None
 
 
 def test_a_batch_confirms_the_ticked_and_leaves_the_rest_to_the_queue(waiting, ann, bob, served):
@@ -150,3 +148,37 @@ def test_a_token_serves_one_offer_only(waiting, ann):
     token = decide(ann, waiting().pk, ["D1102"]).token
     with pytest.raises(UserError, match="another offer"):
         decide(ann, waiting().pk, ["D1102"], token=token)
+
+
+def test_a_dispute_follows_the_first_annotators_corrections_until_an_admin_settles_it(waiting, ann, bob, person):
+    offer, disputed = waiting(), SecondReview.objects.current("disputed")
+    first = decide(ann, offer.pk, ["N4101"])
+    decide(bob, offer.pk, ["D1102"])
+    kept = decide(ann, offer.pk, ["N4101"], replaces=first.decision_id)
+    assert disputed.count() == 1
+    given_way = decide(ann, offer.pk, ["D1102"], replaces=kept.decision_id)
+    assert disputed.count() == 0
+    assert quality.agreements()[0][:2] == (1, 0)
+    undo(ann, given_way.token)
+    assert disputed.count() == 1
+    settled = decide(person("admin"), offer.pk, ["D1102"], replaces=kept.decision_id)
+    assert (disputed.count(), Decision.objects.standing().get().kind) == (0, "arbitration")
+    undo(person("admin"), settled.token)
+    assert disputed.count() == 1
+
+
+def test_a_second_review_is_revised_and_undone_until_it_is_settled(waiting, ann, bob, person):
+    offer = waiting()
+    first = decide(ann, offer.pk, ["D1102"])
+    slip = decide(bob, offer.pk, ["N4101"])
+    revises = cards.opened_card(Offer.objects.get(), bob)["revises"]
+    revised = decide(bob, offer.pk, ["D1102"], revises=revises)
+    assert quality.agreements()[0][:2] == (1, 1)
+    with pytest.raises(Conflict):
+        decide(bob, offer.pk, [], revises=revises)
+    for _ in range(2):
+        undo(bob, revised.token)
+    assert SecondReview.objects.answered().get().codes == ["N4101"]
+    decide(person("admin"), offer.pk, ["D1102"], replaces=first.decision_id)
+    with pytest.raises(Conflict):
+        undo(bob, slip.token)

@@ -4,10 +4,9 @@ import pytest
 
 from offers.models import Decision
 from offers.records import OfferText
-from review.deciding import decide
-from review.deferring import flag
+from review.actions import decide, flag
 from review.models import Flag, ReviewSettings
-from review.suspects import suspect_labels
+from review.quality import suspect_labels
 
 CLAIM = {"count": 1, "holding": [], "origin": None, "domain": ""}
 

@@ -9,12 +9,10 @@ from django.utils import timezone
 
 from offers.models import Decision, Import, Offer
 from review import leases
-from review.backlog import backlog
-from review.deciding import decide
-from review.deferring import flag, skip, take_back_skips
+from review.actions import decide, flag, skip, take_back_skips
+from review.candidates import Order, Selection
 from review.models import SKIP_TIME, Lease, SecondReview, Skip
-from review.queue import claim
-from review.selection import Order, Selection
+from review.queue import backlog, claim
 
 
 @pytest.mark.parametrize(

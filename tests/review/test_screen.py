@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from offers.models import Decision, Offer
 from offers.records import OfferText
-from review.deciding import decide
+from review.actions import decide
 from review.models import Flag
 from tests.accessibility import serious_findings
 from tests.factories import JOBS, PASSWORD

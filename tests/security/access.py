@@ -23,7 +23,7 @@ RECRUITER = """
 """
 ANNOTATOR = """
     review:screen review:offer review:more review:claim review:renew review:unskip review:decide review:skip
-    review:flag review:undo review:bulk review:batch review:confirm review:history
+    review:flag review:undo review:bulk review:batch review:confirm review:undo_batch review:history
     matching:list matching:taxonomies matching:add_rome matching:delete_taxonomy matching:screen matching:standing
     matching:precedents matching:search matching:decide matching:undo matching:delete matching:export
     api:claim api:decide api:skip api:flag api:undo

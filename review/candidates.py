@@ -1,23 +1,56 @@
-"""The piles of work that the queue draws from, each an ordered set of offers that an index can serve."""
+"""The offers that the queue draws from: a person's selection, and ordered sets that an index can serve."""
 
 import random
 from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, TextChoices
+from django.db.models.lookups import Exact
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from offers.models import Offer, OfferQuerySet
+from offers.models.offer import SUGGESTED_GRAND_DOMAIN
 from review.blindness import in_audited_group, is_decoy
 from review.models import Flag, Lease, SecondReview, Skip
-from review.selection import Order, Selection
 
 WINDOW = 20  # candidates read at a time
 OVERDUE_AFTER = timedelta(days=3)
 
-Piles = Iterator[OfferQuerySet]
+Candidates = Iterator[OfferQuerySet]  # to be tried in turn
+
+
+class Order(TextChoices):
+    OLDEST = "oldest", _("Oldest first")
+    LEAST_SURE = "least_sure", _("Least sure first")
+    MOST_SURE = "most_sure", _("Most sure first")
+
+
+@dataclass(frozen=True)
+class Selection:
+    """An annotator's choice of order and filters."""
+
+    order: str = Order.OLDEST
+    origin: int | None = None  # the id of an import
+    domain: str = ""  # of the first suggestion: grand ("D") or professional ("D11")
+
+    def __str__(self) -> str:
+        return f"{self.order}:{self.origin or ''}:{self.domain}"
+
+    @property
+    def condition(self) -> Q:
+        condition = Q(origin=self.origin) if self.origin else Q()
+        if self.domain:
+            condition &= Q(Exact(SUGGESTED_GRAND_DOMAIN, self.domain[0]))
+        if len(self.domain) > 1:
+            condition &= Q(suggested_code__startswith=self.domain)
+        return condition
+
+    def includes(self, offer: Offer) -> bool:
+        return self.origin in (None, offer.origin_id) and offer.suggested_code.startswith(self.domain)
 
 
 def open_to(user: User) -> OfferQuerySet:
@@ -42,7 +75,7 @@ def anything_urgent() -> bool:
     return tier(Offer.objects.all(), True).order_by("pk").values_list("pk").first() is not None
 
 
-def in_order(queued: OfferQuerySet, selection: Selection) -> Piles:
+def in_order(queued: OfferQuerySet, selection: Selection) -> Candidates:
     """By age, audits keep their natural place. By Ĉ that place would give them away, so they are left out."""
     if selection.order == Order.OLDEST:
         yield queued.order_by("pk")
@@ -52,25 +85,32 @@ def in_order(queued: OfferQuerySet, selection: Selection) -> Piles:
         yield queued.filter(~in_audited_group(), audit=False).order_by(f"{sign}correctness", f"{sign}pk")
 
 
-def audits(queued: OfferQuerySet, selection: Selection, urgent: bool) -> Piles:
+def audits(queued: OfferQuerySet, selection: Selection, urgent: bool) -> Candidates:
     """The audits that `in_order` left out, from a random place."""
     if selection.order != Order.OLDEST and (start := _random_id(tier(Offer.objects.filter(audit=True), urgent))):
         yield queued.filter(audit=True, pk__gte=start).order_by("pk")
         yield queued.filter(audit=True, pk__lt=start).order_by("pk")
 
 
-def second_reviews(offers: OfferQuerySet, user: User) -> Piles:
+def second_reviews(offers: OfferQuerySet, user: User) -> Candidates:
     waiting = SecondReview.objects.current(SecondReview.State.WAITING).exclude(first__user=user)
     yield from _among(offers, waiting.values_list("first__offer", flat=True))
 
 
-def repairs(offers: OfferQuerySet) -> Piles:
+def repairs(offers: OfferQuerySet) -> Candidates:
     """Offers whose text changed after their decision, and those that the model could not score."""
     yield from _among(offers, Offer.objects.filter(text_changed=True).values_list("pk", flat=True))
     yield from _among(offers, Offer.objects.filter(status=Offer.Status.FAILED).values_list("pk", flat=True))
 
 
-def overdue(offers: OfferQuerySet) -> Piles:
+def waiting(offers: OfferQuerySet, user: User) -> Candidates:
+    """All that this person could be asked about, in no particular order."""
+    yield offers.filter(queued=True)
+    yield from second_reviews(offers, user)
+    yield from repairs(offers)
+
+
+def overdue(offers: OfferQuerySet) -> Candidates:
     """Long-waiting audits whatever the filters, or habits would bias the sample; decoys come along to cover them."""
     for urgent in (True, False):
         queued = tier(Offer.objects.all(), urgent)
@@ -81,7 +121,7 @@ def overdue(offers: OfferQuerySet) -> Piles:
             yield offers.filter(pk__in=ids, queued=True).order_by("pk")
 
 
-def _among(offers: OfferQuerySet, ids: "QuerySet[Any, int]") -> Piles:
+def _among(offers: OfferQuerySet, ids: "QuerySet[Any, int]") -> Candidates:
     if ids.exists():
         yield offers.filter(pk__in=ids).order_by("pk")
 

@@ -1,0 +1,62 @@
+"""How far validations can be trusted: agreement between annotators, and labels that the model contradicts."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from categorizer.assessments import Outcome, outcomes
+from categorizer.versions import active_version
+from offers.models import Decision
+from review.activity import is_undone
+from review.models import SecondReview
+from romulus.roles import Role
+
+CONFIDENT = 0.8
+
+
+class Agreement(NamedTuple):
+    pairs: int
+    primary: float | None = None  # share with the same primary category
+    overlap: float | None = None  # share with at least one category in common
+    kappa: float | None = None  # Cohen's, on the primary category
+
+
+def agreement(pairs: Sequence[tuple[list[str], list[str]]]) -> Agreement:
+    """Over pairs of answers, where an empty list ("no category fits") is an answer like any other."""
+    if not pairs:
+        return Agreement(0)
+    observed = fmean(first[:1] == second[:1] for first, second in pairs)
+    overlap = fmean(first == second or not set(first).isdisjoint(second) for first, second in pairs)
+    firsts, seconds = (Counter(tuple(codes[:1]) for codes in side) for side in zip(*pairs, strict=True))
+    by_chance = sum(firsts[code] * seconds[code] for code in firsts) / len(pairs) ** 2
+    return Agreement(len(pairs), observed, overlap, (observed - by_chance) / (1 - by_chance) if by_chance < 1 else None)
+
+
+def agreements() -> tuple[Agreement, dict[str, Agreement]]:
+    """Over all second reviews, and over those that each person had a part in. An undone answer counts for nothing."""
+    pairs = SecondReview.objects.answered().filter(~is_undone("first"))
+    rows = pairs.values_list("first__user__username", "user__username", "first__codes", "codes")
+    by_person = defaultdict(list)
+    for one, other, first, second in rows:
+        by_person[one].append((first, second))
+        by_person[other].append((first, second))
+    return agreement([row[2:] for row in rows]), {person: agreement(pairs) for person, pairs in by_person.items()}
+
+
+def suspect_labels() -> list[Outcome]:
+    """Surest first. A label that an admin has looked at again is no longer suspect, whatever they chose."""
+    second_looks = Decision.objects.filter(
+        Q(user__groups__name=Role.ADMIN) | Q(user__is_superuser=True),
+        kind__in=[Decision.Kind.CORRECTION, Decision.Kind.ARBITRATION],
+        supersedes__isnull=False,
+    )
+    checked = set(second_looks.values_list("pk", flat=True))
+    contradicted = [
+        outcome
+        for outcome in outcomes(active_version())
+        if outcome.correctness >= CONFIDENT and not outcome.right and outcome.validation.decision_id not in checked
+    ]
+    return sorted(contradicted, key=lambda outcome: -outcome.correctness)
