@@ -30,6 +30,13 @@ class ShareFilter(filters.NumberFilter):
         super().__init__(*args, **{"min_value": 0, "max_value": 1, "method": "by_correctness"} | kwargs)
 
 
+class PercentFilter(ShareFilter):
+    """For the page, where Ĉ is typed as it is shown."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **{"max_value": 100, "method": "by_percent"} | kwargs)
+
+
 def sees_routing(user: Any) -> bool:
     """Annotators must not be able to tell an audit, which was assigned, from any other offer in the queue."""
     return has_role(user, Role.RECRUITER)
@@ -48,6 +55,8 @@ class OfferFilter(filters.FilterSet):
     model_version = IdFilter(label=_("Model version"))
     min_correctness = ShareFilter("correctness__gte", label=_("Ĉ from (0 to 1)"))
     max_correctness = ShareFilter("correctness__lte", label=_("Ĉ up to"))
+    min_percent = PercentFilter("correctness__gte", label=_("Ĉ from (%)"))
+    max_percent = PercentFilter("correctness__lte", label=_("Ĉ up to (%)"))
     text_changed = filters.BooleanFilter(
         label=_("Text changed since the decision"),
         widget=forms.Select(choices=[("", _("Any")), ("true", _("Yes")), ("false", _("No"))]),
@@ -73,6 +82,9 @@ class OfferFilter(filters.FilterSet):
 
     def by_correctness(self, offers: OfferQuerySet, lookup: str, bound: float) -> OfferQuerySet:
         return (offers.filter(queued=False) if self.blind else offers).filter(**{lookup: bound})
+
+    def by_percent(self, offers: OfferQuerySet, lookup: str, percent: float) -> OfferQuerySet:
+        return self.by_correctness(offers, lookup, percent / 100)
 
     def by_code(self, offers: OfferQuerySet, name: str, code: str) -> OfferQuerySet:
         return offers.filter(**{name: active_catalogue().resolve(code) or code.upper()})

@@ -25,8 +25,8 @@ RARER_FILTERS = (
     "suggested_code",
     "source",
     "model_version",
-    "min_correctness",
-    "max_correctness",
+    "min_percent",
+    "max_percent",
     "text_changed",
 )
 

@@ -70,6 +70,27 @@ def test_the_list_searches_and_filters(client_as):
     assert client.get(reverse("offers:export"), {"status": "maybe"}).status_code == 400
 
 
+def test_the_search_takes_unfinished_feminines_symbols_and_ids_in_any_case(client_as):
+    client, titles = (
+        client_as("recruiter"),
+        ["Conductrice de bus", "Développeur C++", "Chef C#", "Dev .NET", "Nettoyeur"],
+    )
+    imported([row(f"Ref-00{number}", OfferText(title)) for number, title in enumerate(titles)])
+    for end in range(4, len("conductrices") + 1):
+        assert listed(client, q=f"bus {'conductrices'[:end]}") == titles[:1]
+    for query, title in {"c++": titles[1], "C#": titles[2], ".net": titles[3], "rEF-004": titles[4]}.items():
+        assert listed(client, q=query) == [title]
+
+
+def test_correctness_is_typed_as_it_is_shown(client_as):
+    for text, figure in ((BAKER, 0.95), (MASON, 0.5)):
+        Offer.objects.filter(pk=make_offer(text).pk).update(correctness=figure)
+    client = client_as("recruiter")
+    assert 'name="min_percent"' in client.get(reverse("offers:list")).text
+    assert listed(client, min_percent=90) == listed(client, min_correctness=0.9) == [BAKER.title]
+    assert listed(client, max_percent=90) == [MASON.title]
+
+
 def test_the_list_pages_both_ways_in_a_fixed_number_of_queries(client_as, monkeypatch, django_assert_max_num_queries):
     monkeypatch.setattr(offer_views, "PER_PAGE", 3)
     imported([row(code, text) for code, text in JOBS.items()])
