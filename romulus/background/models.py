@@ -50,6 +50,7 @@ class Run(models.Model):
     error = models.TextField(blank=True)
     attempts = models.PositiveSmallIntegerField(default=0)
     started_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    language = models.CharField(max_length=10, default="en")  # of whoever started it, who will read its messages
     created_at = models.DateTimeField(default=timezone.now)
     touched_at = models.DateTimeField(default=timezone.now)  # last sent, or last heartbeat
     finished_at = models.DateTimeField(null=True)

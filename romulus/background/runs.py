@@ -9,8 +9,9 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import F
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.module_loading import import_string
+from django.utils.translation import gettext
 
 from romulus.background.heartbeat import heartbeat
 from romulus.background.models import Queue, Run, Superseded, Worker, silence_limit
@@ -36,7 +37,8 @@ KINDS: dict[str, RunKind] = {}
 
 def start(kind: str, params: dict[str, Any], *, queue: Queue = Queue.QUICK, user: User | None = None) -> Run:
     """Record a run with the caller's transaction, and have it executed once that commits."""
-    run = Run.objects.create(kind=kind, params=params, queue=queue, started_by=user)
+    language = translation.get_language() or settings.LANGUAGE_CODE
+    run = Run.objects.create(kind=kind, params=params, queue=queue, started_by=user, language=language)
     transaction.on_commit(partial(execute, run.pk) if settings.RUN_TASKS_INLINE else partial(_send, run.pk, queue))
     return run
 
@@ -47,8 +49,13 @@ def execute(run_id: int) -> None:
         if not claim.update(state=Run.State.RUNNING, attempts=F("attempts") + 1, touched_at=timezone.now()):
             return
         run = Run.objects.get(pk=run_id)
+    with translation.override(run.language):
+        _attempt(run)
+
+
+def _attempt(run: Run) -> None:
     if run.attempts > MAX_ATTEMPTS:
-        _fail(run, f"The work was interrupted {MAX_ATTEMPTS} times.")
+        _fail(run, gettext("The work was interrupted %(count)d times.") % {"count": MAX_ATTEMPTS})
         return
     kind = KINDS[run.kind]
     try:
@@ -62,7 +69,7 @@ def execute(run_id: int) -> None:
         _fail(run, str(error))
     except Exception as error:
         logger.exception("%s failed", run)
-        _fail(run, f"Unexpected error ({type(error).__name__}); the log has the details.")
+        _fail(run, gettext("Unexpected error (%(kind)s); the log has the details.") % {"kind": type(error).__name__})
     else:
         logger.info("%s done", run)
         if kind.keep:

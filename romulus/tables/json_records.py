@@ -75,10 +75,10 @@ def _document_values(text: Text) -> Iterator[Any]:
     try:
         yield from _streamed_items(text) if len(content) == limits.ROW_CHARACTERS else _documents(content)
     except json.JSONDecodeError as error:
-        message = _("The JSON is damaged at line %(line)d, column %(column)d: %(reason)s.")
-        raise UserError(message % {"line": error.lineno, "column": error.colno, "reason": error.msg}) from None
-    except ijson.JSONError as error:
-        raise UserError(_("The JSON is damaged: %(reason)s") % {"reason": str(error).splitlines()[0]}) from None
+        message = _("The JSON is damaged at line %(line)d, column %(column)d.")
+        raise UserError(message % {"line": error.lineno, "column": error.colno}) from None
+    except ijson.JSONError:
+        raise UserError(_("The JSON is damaged or cut short.")) from None
 
 
 def _documents(content: str) -> Iterator[Any]:

@@ -53,7 +53,9 @@ def _rows(text: Text, expected: Expectation) -> Iterator[Row]:
     except DefusedXmlException:
         raise UserError(_("The XML declares entities, which are refused for safety.")) from None
     except ParseError as error:
-        raise UserError(_("The XML is damaged: %(reason)s.") % {"reason": error}) from None
+        line, column = error.position  # the parser's own words are English only
+        message = _("The XML is damaged at line %(line)d, column %(column)d.")
+        raise UserError(message % {"line": line, "column": column + 1}) from None
     except RecursionError:
         raise limits.too_deep() from None
 

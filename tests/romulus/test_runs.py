@@ -1,12 +1,14 @@
+import io
 from datetime import timedelta
 
 import pytest
 from django.db import OperationalError
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from romulus.background import runs
 from romulus.background.models import Run, Superseded
 from romulus.errors import UserError
+from romulus.tables import read_table
 
 pytestmark = pytest.mark.django_db
 
@@ -71,3 +73,10 @@ def test_a_run_that_keeps_killing_its_worker_fails(start):
     go_silent(state="running", attempts=runs.MAX_ATTEMPTS)
     runs.execute(run.pk)
     assert "interrupted" in Run.objects.get(state="failed").error
+
+
+def test_a_run_fails_in_the_language_of_whoever_started_it(start):
+    with translation.override("fr"):
+        run = start(lambda run: list(read_table(io.BytesIO(b"<jobs><job><titre>A</titre></job>\n<job>"))))
+    runs.execute(run.pk)
+    assert Run.objects.get().error == "Le XML est endommagé à la ligne 2, colonne 6."
