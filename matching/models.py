@@ -22,6 +22,7 @@ class Taxonomy(models.Model):
     leaves = models.JSONField()  # [code, label, ancestors' labels] for each leaf
     size = models.PositiveIntegerField()
     credit = models.CharField(max_length=300, blank=True)
+    edition = models.ForeignKey("ontology.Edition", models.SET_NULL, null=True, related_name="+")  # if copied from one
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -30,6 +31,11 @@ class Taxonomy(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def notice(self) -> str:
+        """The credit in the reader's language, where the stored one is in that of whoever copied the ROME."""
+        return self.edition.credit if self.edition else self.credit
 
     @cached_property
     def items(self) -> list[Item]:
@@ -118,6 +124,22 @@ class LeafDecision(models.Model):
 
     def __str__(self) -> str:
         return f"decision {self.pk} on leaf {self.leaf}"
+
+
+class LeafLease(models.Model):
+    """The leaf that one browser tab shows, which other people's screens pass over."""
+
+    matching = models.ForeignKey(Matching, models.CASCADE, related_name="leases")
+    leaf = models.PositiveIntegerField()
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    tab = models.CharField(max_length=32)
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["matching", "leaf"], name="one_lease_per_leaf")]
+
+    def __str__(self) -> str:
+        return f"lease of leaf {self.leaf}"
 
 
 class MatcherVersion(models.Model):

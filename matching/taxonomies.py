@@ -39,7 +39,12 @@ def store_rome(user: User | None = None) -> Taxonomy:
         Item(code, label, tuple(catalogue.domains[part] for part in (code[:1], code[:3]) if part in catalogue.domains))
         for code, label in sorted(catalogue.labels.items())
     ]
-    return store_taxonomy(str(edition), items, user, str(edition) if edition.is_starter else edition.credit)
+    if copied := Taxonomy.objects.filter(edition=edition).first():
+        return copied
+    taxonomy = store_taxonomy(str(edition), items, user, edition.credit)
+    taxonomy.edition = edition
+    taxonomy.save(update_fields=["edition"])
+    return taxonomy
 
 
 def delete_taxonomy(taxonomy: Taxonomy) -> None:

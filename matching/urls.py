@@ -16,6 +16,7 @@ urlpatterns = [
     path("matching/<int:pk>/standing/", screen.standing, name="standing"),
     path("matching/<int:pk>/precedents/<int:leaf>/", screen.precedents, name="precedents"),
     path("matching/<int:pk>/search/", screen.find, name="search"),
+    path("matching/<int:pk>/hold/", screen.hold, name="hold"),
     path("matching/<int:pk>/decide/", screen.decide, name="decide"),
     path("matching/<int:pk>/undo/", screen.undo, name="undo"),
     path("matching/<int:pk>/delete/", lists.remove_matching, name="delete"),

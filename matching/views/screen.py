@@ -5,16 +5,18 @@ from typing import Any
 
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 from rest_framework import serializers
 
-from matching import decisions
+from matching import decisions, sharing
+from matching.files.items import MOST_ROWS
 from matching.models import Matching
 from matching.outcomes import State
 from matching.proposals import refresh
 from matching.search import search
 from matching.surveys import survey_if_stale
-from romulus.outbox import outbox_view
+from romulus.outbox import GRACE_TIME, LEASE_TIME, outbox_view, tab_of
 from romulus.roles import Role, SignedInRequest, role_required
 
 UNDOABLE = 50
@@ -25,10 +27,16 @@ class Choice(serializers.Serializer):
     token = serializers.UUIDField()
     source = serializers.CharField()  # type: ignore[assignment]
     target = serializers.CharField(allow_null=True)
+    seen = serializers.UUIDField(allow_null=True, required=False)
 
 
 class Undo(serializers.Serializer):
     decision = serializers.UUIDField()
+
+
+class Hold(serializers.Serializer):
+    leaf = serializers.IntegerField(min_value=0, max_value=MOST_ROWS, allow_null=True)
+    leaving = serializers.BooleanField(default=False)
 
 
 @ensure_csrf_cookie
@@ -40,7 +48,7 @@ def screen(request: SignedInRequest, pk: int) -> HttpResponse:
     setup = {
         "source": matching.source.leaves,
         "target": matching.target.leaves,
-        "standing": _standing(pk),
+        "standing": _standing(request, pk),
         "undoable": [{"token": key.hex, "leaf": leaf} for key, leaf in own.values_list("key", "leaf")][::-1],
         "states": {state.value: str(state.label) for state in State},
     }
@@ -52,7 +60,7 @@ def standing(request: SignedInRequest, pk: int) -> JsonResponse:
     matching = _matching(pk)
     if matching.run is None and matching.counts.get(State.PENDING):
         survey_if_stale(matching)  # the scoring was changed while the last survey was running
-    return JsonResponse(_standing(pk))
+    return JsonResponse(_standing(request, pk))
 
 
 @role_required(Role.ANNOTATOR)
@@ -69,28 +77,44 @@ def find(request: SignedInRequest, pk: int) -> JsonResponse:
 
 @role_required(Role.ANNOTATOR)
 @outbox_view(Choice)
-def decide(request: SignedInRequest, pk: int, token: uuid.UUID, source: str, target: str | None) -> dict[str, Any]:
-    decisions.decide(_matching(pk), source, target, request.user, token)
-    return _standing(pk)
+def decide(
+    request: SignedInRequest, pk: int, token: uuid.UUID, source: str, target: str | None, **guard: uuid.UUID | None
+) -> dict[str, Any]:
+    if "seen" in guard:
+        sharing.decide(_matching(pk), source, target, request.user, token, guard["seen"])
+    else:
+        decisions.decide(_matching(pk), source, target, request.user, token)
+    return {"result": _("Saved"), **_standing(request, pk)}
 
 
 @role_required(Role.ANNOTATOR)
 @outbox_view(Undo)
 def undo(request: SignedInRequest, pk: int, decision: uuid.UUID) -> dict[str, Any]:
-    decisions.undo(_matching(pk), decision, request.user)
-    return _standing(pk)
+    sharing.undo(_matching(pk), decision, request.user)
+    return {"result": _("Undone"), **_standing(request, pk)}
+
+
+@role_required(Role.ANNOTATOR)
+@outbox_view(Hold)
+def hold(request: SignedInRequest, pk: int, leaf: int | None, leaving: bool) -> dict[str, Any]:
+    matching, tab = _matching(pk), tab_of(request)
+    sharing.hold(matching, leaf, request.user, tab, GRACE_TIME if leaving else LEASE_TIME)
+    return {"revision": matching.revision, "taken": sharing.taken(matching, request.user, tab)}
 
 
 def _matching(pk: int) -> Matching:
     return get_object_or_404(Matching.objects.summaries(), pk=pk)
 
 
-def _standing(pk: int) -> dict[str, Any]:
+def _standing(request: SignedInRequest, pk: int) -> dict[str, Any]:
     snapshot = refresh(pk)
     run = snapshot.matching.run
+    decided = snapshot.matching.decisions.standing().values_list("leaf", "key", "targets", "user__username")
     return {
         "revision": snapshot.matching.revision,
         "surveying": bool(run and not run.finished),
         "error": run.error if run else "",
-        "leaves": snapshot.outcomes,
+        "leaves": [(each.state, each.target, each.correctness, each.suggestions) for each in snapshot.outcomes],
+        "decided": {leaf: (key.hex, targets, name) for leaf, key, targets, name in decided},
+        "taken": sharing.taken(snapshot.matching, request.user, tab_of(request)),
     }

@@ -38,6 +38,8 @@ def test_the_loaded_rome_becomes_a_taxonomy_once(edition, client_as):
     rome = Taxonomy.objects.get()
     assert [item.code for item in rome.items] == list(edition.categories.values_list("code", flat=True))
     assert rome.credit and all(item.ancestors for item in rome.items)
+    page = client_as("annotator").get("/matching/taxonomies/", headers={"Accept-Language": "fr"})
+    assert '<div class="muted small">référentiel de démarrage' in page.text
 
 
 def test_an_export_reads_back_as_the_decisions_that_people_took(matching, person, client_as):
