@@ -11,7 +11,7 @@ from django.utils.translation import gettext
 from offers.models import Decision, Offer
 from offers.models.decision import MAX_CODES
 from offers.signals import decisions_recorded
-from offers.standing import SETTLED_FIELDS, settle
+from offers.standing import DECIDED_FIELDS, find_decisions, settle
 from ontology.catalogue import Catalogue, active_catalogue
 from romulus.errors import Conflict, UserError
 
@@ -36,6 +36,7 @@ def decide_group(
         codes=known,
         edition_id=catalogue.edition_id,
         judged=offer.text,
+        group=offer.group,
         supersedes_id=offer.decision_id,
         user=user,
         model_version=offer.model_version,
@@ -43,7 +44,9 @@ def decide_group(
         seconds=seconds,
         token=token,
     )
-    _point([member for member in group if member.decision_id in (None, offer.decision_id)], decision, catalogue)
+    for member in group:
+        member.decision, member.text_changed = decision, False
+    _save(group, catalogue)
     decisions_recorded.send(Decision, decisions=[decision])
     return decision
 
@@ -51,8 +54,8 @@ def decide_group(
 @transaction.atomic
 def undo_decision(decision: Decision, *, user: User) -> None:
     """Go back to what stood before this decision. Undoing twice does nothing more."""
-    _, group = lock_group(decision.offer_id)
-    followers = [member for member in group if member.decision_id == decision.pk]
+    lock_group(decision.offer_id)
+    followers = list(Offer.objects.filter(decision=decision).locked())
     if not followers:
         if Decision.objects.filter(kind=Decision.Kind.UNDO, supersedes=decision).exists():
             return
@@ -60,7 +63,8 @@ def undo_decision(decision: Decision, *, user: User) -> None:
     undoing = Decision.objects.create(
         offer_id=decision.offer_id, kind=Decision.Kind.UNDO, edition=decision.edition, supersedes=decision, user=user
     )
-    _point(followers, decision.supersedes, active_catalogue())
+    find_decisions(followers)
+    _save(followers, active_catalogue())
     decisions_recorded.send(Decision, decisions=[undoing])
 
 
@@ -82,11 +86,7 @@ def lock_group(offer_id: int) -> tuple[Offer, list[Offer]]:
     raise Conflict(gettext("This offer has been deleted."))
 
 
-def _point(offers: Sequence[Offer], decision: Decision | None, catalogue: Catalogue) -> None:
+def _save(offers: Sequence[Offer], catalogue: Catalogue) -> None:
     for offer in offers:
-        offer.decision = decision
-        offer.text_changed = bool(
-            decision and decision.offer_id == offer.pk and decision.text.digest() != offer.text_hash
-        )
         settle(offer, catalogue)
-    Offer.objects.save_all(offers, ["decision", "text_changed", *SETTLED_FIELDS])
+    Offer.objects.save_all(offers, DECIDED_FIELDS)

@@ -1,15 +1,24 @@
 """What leaves Romulus as a file: offers, Γ, a recruiter's own file, and the rows that were refused."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
+from itertools import chain
+from pathlib import PurePath
 from typing import NamedTuple, TypeVar
 
 from django.db.models import Model, Q, QuerySet
+from django.utils.translation import gettext
 
-from offers.models import Decision, Import, ImportRow, Offer, OfferQuerySet
+from offers.importing.sources import SOURCE_COLUMN
+from offers.importing.storing import give_opinion
+from offers.models import Decision, EarlierText, Import, ImportRow, Offer, OfferQuerySet, StoredText, held_by
 from offers.records import OFFER_FIELDS
+from offers.signals import opinions_wanted
+from offers.standing import find_decisions, settle
 from offers.validations import is_fair
 from ontology.catalogue import Catalogue, active_catalogue, catalogue_of
 from romulus.answers import ANSWER_COLUMNS, SUGGESTIONS, Row, for_format
+from romulus.errors import Conflict
 
 PAGE = 1000
 DETAIL_COLUMNS = ("domain", "decided_by", "decided_at", "validated_codes", "text_changed", "source", *OFFER_FIELDS[1:])
@@ -41,7 +50,8 @@ def export_validations() -> Export:
     rows = (
         {"id": decision.offer.external_id, "source": decision.offer.source}
         | decision.text._asdict()
-        | {"decision": decision.offer.status, "fair": vars(decision)["fair"]}
+        | {"decision": Offer.Status.VALIDATED if decision.codes else Offer.Status.NO_CATEGORY}
+        | {"fair": vars(decision)["fair"]}
         | _decided(decision, catalogue)
         for decision in _in_pages(decisions)
     )
@@ -49,16 +59,18 @@ def export_validations() -> Export:
 
 
 def export_own_file(upload: Import) -> Export:
-    """The file in its order and with its columns, and Romulus's after them."""
+    """The file in its order and with its columns, and after them Romulus's answer for each row's own text."""
     catalogue = active_catalogue()
     added = {f"romulus_{name}": name for name in ADDED_COLUMNS}
 
-    def with_answer(row: ImportRow) -> Row:
-        answer = _answer(row.offer, catalogue) if row.offer else {"decision": "rejected"}
-        return row.cells | {column: answer.get(name) for column, name in added.items()}
+    def with_answers(page: list[ImportRow]) -> Iterator[Row]:
+        for row, offer in zip(page, as_brought(page), strict=True):
+            answer = _answer(offer, catalogue) if offer else {"decision": "rejected"}
+            yield row.cells | {column: answer.get(name) for column, name in added.items()}
 
-    rows = upload.rows.select_related("offer__decision__user").defer("offer__decision__judged")
-    return Export(list(dict.fromkeys([*upload.columns, *added])), map(with_answer, _in_pages(rows, "number")))
+    rows = upload.rows.select_related("content__body", "offer__decision__user").defer("offer__decision__judged")
+    answered = chain.from_iterable(map(with_answers, _pages_of(upload, rows)))
+    return Export(list(dict.fromkeys([*upload.columns, *added])), answered)
 
 
 def export_problems(upload: Import) -> Export:
@@ -66,9 +78,47 @@ def export_problems(upload: Import) -> Export:
     rows = (
         {"romulus_row": row.number, "romulus_rejected": row.offer_id is None, "romulus_reason": row.reason}
         | {name: cell for name, cell in row.cells.items() if not name.startswith("romulus_")}
-        for row in _in_pages(upload.rows.filter(~Q(reason="")), "number")
+        | {SOURCE_COLUMN: upload.source}
+        for page in _pages_of(upload, upload.rows.filter(~Q(reason="")).select_related("content__body"))
+        for row in page
     )
-    return Export(list(dict.fromkeys(["romulus_row", "romulus_rejected", "romulus_reason", *upload.columns])), rows)
+    columns = ["romulus_row", "romulus_rejected", "romulus_reason", *upload.columns, SOURCE_COLUMN]
+    return Export(list(dict.fromkeys(columns)), rows)
+
+
+def is_complete(upload: Import) -> bool:
+    """Whether every row is in and has its answer."""
+    pending = Offer.objects.filter(held_by(upload.pk), status=Offer.Status.PENDING)
+    return upload.status == Import.Status.DONE and not pending.exists()
+
+
+def own_file_name(upload: Import) -> str:
+    return f"{PurePath(upload.name).stem}-rome{'' if is_complete(upload) else '-incomplete'}"
+
+
+def as_brought(rows: Sequence[ImportRow]) -> list[Offer | None]:
+    """The offer of each row or, where a later row changed its text, an unsaved copy as it stood with this one."""
+    outdated = [(row.offer, row.content.body) for row in rows if row.offer and row.offer.body_id != row.content.body_id]
+    copies = {(offer.pk, body.pk): _with_text(offer, body) for offer, body in outdated if body}
+    if copies:
+        catalogue = active_catalogue()
+        found = EarlierText.objects.filter(offer__in={pk for pk, _ in copies}, body__in={pk for _, pk in copies})
+        earlier = {(text.offer_id, text.body_id): text for text in found}
+        for key, offer in copies.items():
+            give_opinion(offer, earlier.get(key), catalogue.labels)
+        find_decisions(list(copies.values()))
+        if unscored := [offer for offer in copies.values() if offer.model_version is None]:
+            opinions_wanted.send(Offer, offers=unscored)
+        for offer in copies.values():
+            settle(offer, catalogue)
+    return [row.offer and copies.get((row.offer.pk, row.content.body_id or 0), row.offer) for row in rows]
+
+
+def _with_text(offer: Offer, body: StoredText) -> Offer:
+    other = copy(offer)
+    other.body, other.title, other.text_hash = body, body.title, body.digest.hex
+    other.decision, other.group = None, 0  # no group, until its own is known
+    return other
 
 
 def _answer(offer: Offer, catalogue: Catalogue) -> Row:
@@ -91,7 +141,7 @@ def _answer(offer: Offer, catalogue: Catalogue) -> Row:
         "text_changed": offer.text_changed,
         "source": offer.source,
     }
-    return row | _decided(offer.decision, catalogue) if offer.decision else row
+    return row | _decided(offer.answer, catalogue) if offer.answer else row
 
 
 def _decided(decision: Decision, catalogue: Catalogue) -> Row:
@@ -103,9 +153,20 @@ def _decided(decision: Decision, catalogue: Catalogue) -> Row:
     }
 
 
-def _in_pages(rows: QuerySet[M], key: str = "pk") -> Iterator[M]:
+def _pages_of(upload: Import, rows: QuerySet[ImportRow]) -> Iterator[list[ImportRow]]:
+    """Raises Conflict rather than end as if whole, when a deletion may have taken rows away."""
+    yield from _pages(rows, "number")
+    if not Import.objects.filter(pk=upload.pk).exclude(status=Import.Status.DELETING).exists():
+        raise Conflict(gettext("This import is being deleted."))
+
+
+def _in_pages(rows: QuerySet[M]) -> Iterator[M]:
+    return chain.from_iterable(_pages(rows, "pk"))
+
+
+def _pages(rows: QuerySet[M], key: str) -> Iterator[list[M]]:
     """Short queries, so that a slow download holds no cursor open."""
     rest = rows = rows.order_by(key)
     while page := list(rest[:PAGE]):
-        yield from page
+        yield page
         rest = rows.filter(**{f"{key}__gt": getattr(page[-1], key)})

@@ -1,17 +1,22 @@
 """Derives where an offer stands from the model's opinion and people's decisions."""
 
+from collections.abc import Collection, Sequence
+
+from django.db.models import Max, Q
+
 from offers.models import Decision, Offer
 from ontology.catalogue import Catalogue, catalogue_of
 
 SETTLED_FIELDS = ("status", "code", "label", "queued")
+DECIDED_FIELDS = ("decision", "text_changed", *SETTLED_FIELDS)
 OPINION_FIELDS = ("model_version", "suggested_code", "correctness", "suggestions", "threshold", "error")
 
 
 def settle(offer: Offer, catalogue: Catalogue) -> None:
-    """Set SETTLED_FIELDS, in memory. A person's decision always wins."""
-    if offer.decision:
-        offer.status = Offer.Status.VALIDATED if offer.decision.codes else Offer.Status.NO_CATEGORY
-        offer.code, offer.label = _primary(offer.decision, catalogue)
+    """Set SETTLED_FIELDS, in memory. A decision on the present text always wins."""
+    if answer := offer.answer:
+        offer.status = Offer.Status.VALIDATED if answer.codes else Offer.Status.NO_CATEGORY
+        offer.code, offer.label = _primary(answer, catalogue)
         offer.queued = False
         return
     if offer.error:
@@ -19,10 +24,43 @@ def settle(offer: Offer, catalogue: Catalogue) -> None:
     elif offer.model_version is None:
         offer.status = Offer.Status.PENDING
     else:
-        offer.status = Offer.Status.REVIEW if offer.threshold is None else Offer.Status.AUTO
+        offer.status = Offer.Status.REVIEW if offer.threshold is None or offer.text_changed else Offer.Status.AUTO
     if offer.code != offer.suggested_code or offer.code in catalogue.labels:
         offer.code, offer.label = offer.suggested_code, catalogue.labels.get(offer.suggested_code, "")
-    offer.queued = offer.status == Offer.Status.REVIEW or (offer.audit and offer.status == Offer.Status.AUTO)
+    waits = offer.status == Offer.Status.REVIEW or (offer.audit and offer.status == Offer.Status.AUTO)
+    offer.queued = waits and offer.closed_at is None
+
+
+def find_decisions(offers: Sequence[Offer]) -> None:
+    """Set `decision` and `text_changed` from the history, in memory, after a change of text, an undo or a deletion.
+
+    The latest person to judge this text or a repost of it wins; then a validated import, the offer's own first.
+    Failing that, an offer that was decided keeps its decision on another text, and a person must look again.
+    """
+    shared = group_decisions({offer.group for offer in offers})
+    on_text: dict[tuple[int, str], Decision] = {}
+    on_any_text: dict[int, Decision] = {}
+    own = Decision.objects.not_undone().filter(offer__in={o.pk for o in offers if o.pk}).select_related("user")
+    for decision in sorted(own, key=_precedence):
+        on_text[decision.offer_id, decision.text.digest()] = on_any_text[decision.offer_id] = decision
+    for offer in offers:
+        mine, theirs = on_text.get((offer.pk, offer.text_hash)), shared.get(offer.group)
+        if theirs and theirs.offer_id != offer.pk and (not mine or _overrules(theirs, mine)):
+            offer.decision, offer.text_changed = theirs, False
+        elif mine or offer.decision_id is None:
+            offer.decision, offer.text_changed = mine, False
+        else:
+            offer.decision = on_any_text.get(offer.pk)
+            offer.text_changed = offer.decision is not None
+
+
+def group_decisions(groups: Collection[int]) -> dict[int, Decision]:
+    """The decision that a newcomer to each group of reposts inherits."""
+    by_group = Decision.objects.not_undone().filter(group__in=groups).values_list("group")
+    latest = by_group.annotate(person=Max("pk", filter=~Q(kind=Decision.Kind.IMPORT)), anyone=Max("pk"))
+    chosen = {group: person or anyone for group, person, anyone in latest}
+    decisions = Decision.objects.select_related("user").defer("judged").in_bulk(chosen.values())
+    return {group: decisions[pk] for group, pk in chosen.items() if pk in decisions}
 
 
 def resettle_decided(catalogue: Catalogue, batch: int = 1000) -> None:
@@ -41,6 +79,14 @@ def forget_opinion(offer: Offer) -> None:
     """Reset OPINION_FIELDS, in memory, for an offer that is to be scored afresh."""
     for name in OPINION_FIELDS:
         setattr(offer, name, Offer._meta.get_field(name).get_default())  # type: ignore[union-attr]
+
+
+def _precedence(decision: Decision) -> tuple[bool, int]:
+    return decision.by_person, decision.pk
+
+
+def _overrules(reposts: Decision, own: Decision) -> bool:
+    return reposts.by_person and _precedence(reposts) > _precedence(own)
 
 
 def _primary(decision: Decision, catalogue: Catalogue) -> tuple[str, str]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from django.db import transaction
 
 from offers.decisions import decide_group, lock_group
-from offers.models import Offer, OfferBody, TitleWords
+from offers.models import Offer, StoredText, TitleWords
 from offers.records import OfferText
 from offers.search import searchable
 from offers.signals import offers_need_scoring
@@ -44,8 +44,8 @@ def make_offer(text=JOBS["D1102"], *, score=True, **fields):
     """Store one offer, in a group of its own unless `group` is given, and route it."""
     number = next(_numbers)
     fields = {"external_id": f"test-{number}", "group": -number} | fields
-    offer = Offer.objects.create(title=text.title, text_hash=text.digest(), **fields)
-    OfferBody.objects.create(offer=offer, **{name: getattr(text, name) for name in text._fields[1:]})
+    body, _ = StoredText.objects.get_or_create(digest=text.digest(), defaults=text._asdict())
+    offer = Offer.objects.create(title=text.title, text_hash=text.digest(), body=body, **fields)
     TitleWords.objects.create(offer=offer, words=searchable(text.title))
     if score:
         offers_need_scoring.send(None, ids=[offer.pk], bulk=False)

@@ -14,7 +14,7 @@ from django.contrib.auth.models import User
 from django.db import connection, transaction
 from django.test import Client
 
-from offers.models import Import, Offer, OfferBody
+from offers.models import Import, Offer
 from review.actions import decide
 from review.candidates import Order, Selection
 from review.queue import claim
@@ -25,7 +25,7 @@ CODE = "D1102"
 
 
 def multiply(queued: int, stored: int) -> None:
-    """Each copy is a group of its own. Only queued copies get a text, since no other is read."""
+    """Each copy is a group of its own. It shares its original's text."""
     last = Offer.objects.latest("pk").pk
     waiting, assigned = (Offer.objects.filter(queued=flag).count() for flag in (True, False))
     copies = math.ceil(queued / waiting)
@@ -39,8 +39,6 @@ def multiply(queued: int, stored: int) -> None:
         with transaction.atomic():
             if _is_due(number, copies, rounds):
                 _copy(Offer, changed, f"id <= {last} AND queued")
-                originals = f"SELECT id FROM offers_offer WHERE id <= {last} AND queued"
-                _copy(OfferBody, {"offer_id": f"offer_{new_id}"}, f"offer_id IN ({originals})")
             if _is_due(number, assigned_copies, rounds):
                 _copy(Offer, changed, f"id <= {last} AND NOT queued")
     if connection.vendor == "postgresql":
@@ -107,7 +105,7 @@ def _is_due(number: int, wanted: int, rounds: int) -> bool:
     return number * wanted // rounds > (number - 1) * wanted // rounds
 
 
-def _copy(model: type[Offer | OfferBody], changed: dict[str, str], where: str) -> None:
+def _copy(model: type[Offer], changed: dict[str, str], where: str) -> None:
     columns = {f'"{f.column}"': changed.get(f.column or "", f'"{f.column}"') for f in model._meta.concrete_fields}
     table = model._meta.db_table
     select = f"SELECT {', '.join(columns.values())} FROM {table} WHERE {where}"

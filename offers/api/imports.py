@@ -121,4 +121,5 @@ class RejectedRows(ApiView):
     @extend_schema(summary="List an import's rejected rows", responses=RejectedRowSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         rows = ImportRow.objects.filter(upload=get_object_or_404(Import, pk=pk), offer=None).exclude(reason="")
+        rows = rows.select_related("content")
         return self.get_paginated_response(RejectedRowSerializer(self.paginate_queryset(rows), many=True).data)

@@ -13,7 +13,7 @@ from offers.api.serializers import show_offer
 from offers.api.texts import EXAMPLE
 from offers.deletion import delete_offers, may_delete
 from offers.filters import OfferFilter, sees_routing
-from offers.importing.posted import store_posted
+from offers.importing.batches import store_posted
 from offers.importing.storing import Change, Incoming
 from offers.models import Offer
 from ontology.catalogue import active_catalogue

@@ -97,7 +97,7 @@ class StoredOffersSerializer(serializers.Serializer):
 
 
 def show_offer(offer: Offer, catalogue: Catalogue, *, blind: bool = False) -> dict[str, Any]:
-    decision = offer.decision
+    decision = offer.answer
     copied = ("id", "external_id", "source", "title", "status", "correctness", "threshold", "recalled", "text_changed")
     shown = {name: getattr(offer, name) for name in (*copied, "urgent", "error", "created_at", "changed_at")} | {
         "origin": offer.origin_id,

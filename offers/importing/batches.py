@@ -1,31 +1,47 @@
-"""One batch of a file's rows, stored in one transaction together with its counts."""
+"""One batch of rows, from a file or posted, stored in one transaction together with its import's counts."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
+from django.contrib.auth.models import User
+from django.db.models import F
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from offers.importing.storing import Change, Incoming, store_offers
+from offers.importing.storing import Incoming, Stored, store_offers
 from offers.importing.verdicts import Verdict, enter_verdicts, is_own_export, read_verdict
-from offers.models import Import, ImportRow, Offer
-from offers.models.bulk import insert_all
+from offers.models import Change, Import, ImportRow, Offer, RowContent
+from offers.models.bulk import insert_all, retrying
+from offers.models.texts import content_digest, pack_cells, store_once
 from offers.reading import OfferRecord, Rejection
 from offers.reading.cells import plain_id
-from ontology.catalogue import Catalogue
+from offers.records import OFFER_FIELDS, OfferText
+from ontology.catalogue import Catalogue, active_catalogue
 from romulus.background.models import Queue
 
 COUNTS = ("created", "updated", "unchanged", "rejected", "validations", "warnings")
 LISTED_CODES = 50
+POSTED_COLUMNS = ("id", "source", *OFFER_FIELDS)
 
 
-@dataclass
-class _Entry:
-    row: ImportRow
-    incoming: Incoming
-    verdict: Verdict
-    offer: Offer | None = None
-    change: Change = Change.UNCHANGED
+class _Line(NamedTuple):
+    """A row that is ready to be stored."""
+
+    number: int
+    cells: dict[str, str]
+    packed: bytes
+    incoming: Incoming | None  # None: rejected, for `reason`
+    verdict: Verdict = Verdict(None)
+    reason: str = ""
+
+    @classmethod
+    def accepted(cls, number: int, cells: dict[str, str], incoming: Incoming, verdict: Verdict) -> "_Line":
+        return cls(number, cells, pack_cells(cells, incoming.text), incoming, verdict)
+
+    @classmethod
+    def rejected(cls, number: int, cells: dict[str, str], reason: str) -> "_Line":
+        return cls(number, cells, pack_cells(cells), None, reason=reason)
 
 
 class Batch:
@@ -33,74 +49,112 @@ class Batch:
 
     def __init__(self, upload: Import, records: Sequence[OfferRecord | Rejection], catalogue: Catalogue) -> None:
         self.upload, self.catalogue = upload, catalogue
-        self.rows: list[ImportRow] = []
-        self.entries: list[_Entry] = []
-        for record in records:
-            cells = record.row.cells
-            row = ImportRow(upload_id=upload.pk, number=record.row.number, packed_cells=ImportRow.pack(cells))
-            self.rows.append(row)
-            if isinstance(record, Rejection):
-                row.reason = record.reason
-                continue
-            source = plain_id(cells["source"])[:100] if is_own_export(cells) else upload.source
-            verdict = read_verdict(record, catalogue) if upload.validated else Verdict(None)
-            self.entries.append(_Entry(row, Incoming.of(source, record.id, record.text), verdict))
+        self.lines = [self._line(record) for record in records]
 
     def store(self, queue: str) -> None:
         upload = self.upload
-        entries = self._without_clashes()
-        incoming = [entry.incoming for entry in entries]
-        stored = store_offers(
-            incoming, origin=upload, urgent=upload.urgent, bulk=queue == Queue.BULK and not upload.urgent
-        )
-        for entry, (offer, change) in zip(entries, stored, strict=True):
-            entry.offer, entry.change, entry.row.offer_id, entry.row.reason = (
-                offer,
-                change,
-                offer.pk,
-                entry.verdict.warning,
-            )
-        counts = Counter(rejected=len(self.rows) - len(entries), validations=self._validate(entries))
-        counts.update(entry.change.value for entry in entries)
-        counts["warnings"] = sum(bool(entry.row.reason) for entry in entries)
-        insert_all(self.rows)
-        for name in COUNTS:
-            setattr(upload, name, getattr(upload, name) + counts[name])
-        unknown = {code for entry in entries for code in entry.verdict.unknown}
-        upload.unknown_codes = sorted(unknown.union(upload.unknown_codes))[:LISTED_CODES]
-        upload.save(update_fields=[*COUNTS, "unknown_codes"])
+        bulk = queue == Queue.BULK and not upload.urgent
+        _store(upload, self._without_clashes(), self.catalogue, urgent=upload.urgent, bulk=bulk)
 
-    def _without_clashes(self) -> list[_Entry]:
+    def _line(self, record: OfferRecord | Rejection) -> _Line:
+        number, cells = record.row.number, record.row.cells
+        if isinstance(record, Rejection):
+            return _Line.rejected(number, cells, record.reason)
+        verdict = read_verdict(record, self.catalogue) if self.upload.validated else Verdict(None)
+        incoming = Incoming.of(source_of(record, self.upload.source), record.id, record.text, record.posted_on)
+        return _Line.accepted(number, cells, incoming, verdict)
+
+    def _without_clashes(self) -> list[_Line]:
         """Within a file an id has one text, the first: otherwise each import of it would flip between the two."""
-        offers = Offer.objects.filter(external_id__in=[entry.incoming.external_id for entry in self.entries])
-        known = {pk: offer for pk, *offer in offers.values_list("pk", "source", "external_id", "text_hash")}
-        # The import is picked out here: asked to, the database might walk all its rows so far.
-        earlier = ImportRow.objects.filter(offer__in=known).values_list("upload", "number", "offer")
-        firsts = {
-            (known[offer][0], known[offer][1]): (number, known[offer][2])
-            for upload, number, offer in sorted(earlier, reverse=True)
-            if upload == self.upload.pk
-        }
+        offers = Offer.objects.filter(
+            external_id__in=[line.incoming.external_id for line in self.lines if line.incoming]
+        )
+        known = {pk: (source, own_id) for pk, source, own_id in offers.values_list("pk", "source", "external_id")}
+        # The sum hides the import's index, along which the database might walk all its rows so far.
+        rows = ImportRow.objects.alias(of=F("upload") + 0).filter(offer__in=known, of=self.upload.pk)
+        earlier = sorted(rows.values_list("number", "offer", "content__body__digest"), reverse=True)
+        firsts = {known[offer]: (number, digest.hex) for number, offer, digest in earlier}
         kept = []
-        for entry in self.entries:
-            number, text_hash = firsts.setdefault(entry.incoming.key, (entry.row.number, entry.incoming.text_hash))
-            if text_hash != entry.incoming.text_hash:
-                entry.row.reason = _("Row %(number)d has the same id and another text.") % {"number": number}
-                continue
-            if number != entry.row.number:
-                entry.verdict = Verdict(None)
-            kept.append(entry)
+        for line in self.lines:
+            if line.incoming:
+                number, text_hash = firsts.setdefault(line.incoming.key, (line.number, line.incoming.text_hash))
+                if text_hash != line.incoming.text_hash:
+                    reason = _("Row %(number)d has the same id and another text.") % {"number": number}
+                    line = _Line.rejected(line.number, line.cells, reason)
+                elif number != line.number:
+                    line = line._replace(verdict=Verdict(None))
+            kept.append(line)
         return kept
 
-    def _validate(self, entries: list[_Entry]) -> int:
-        entries = [entry for entry in entries if entry.verdict.codes is not None]
-        if not entries:
-            return 0
-        judged = [(entry.offer, entry.incoming.text, entry.verdict) for entry in entries if entry.offer]
-        decided, overruled = enter_verdicts(judged, self.upload, self.catalogue)
-        for entry in entries:
-            if entry.row.offer_id in overruled:
-                entry.row.reason = _("Its code was left out: a person has decided otherwise here.")
-            elif entry.row.offer_id in decided and entry.change == Change.UNCHANGED:
-                entry.change = Change.UPDATED
-        return len(decided)
+
+def source_of(record: OfferRecord, default: str) -> str:
+    cells = record.row.cells
+    return plain_id(cells["source"])[:100] if is_own_export(cells) else default
+
+
+def store_posted(
+    batch: Sequence[Incoming], user: User, *, urgent: bool = False, verdicts: Sequence[Verdict] = ()
+) -> list[Stored]:
+    """Offers that come in no file are rows too, of one import per person and day. `verdicts` go with them in order."""
+    firsts: dict[tuple[str, str], Incoming] = {}
+    lines = []
+    for position, entry in enumerate(batch):
+        first = firsts.setdefault(entry.key, entry)
+        cells = dict(zip(POSTED_COLUMNS, (first.external_id, first.source, *first.text), strict=True))
+        verdict = verdicts[position] if verdicts and first is entry else Verdict(None)
+        lines.append(_Line.accepted(position + 1, cells, first, verdict))
+    validated = any(line.verdict.codes is not None for line in lines)
+    today = {"name": f"API {timezone.localdate()}", "created_by": user, "size": 0, "validated": validated}
+
+    def store() -> list[Stored]:
+        upload = Import.objects.select_for_update(no_key=True).filter(**today, status=Import.Status.DONE).first()
+        upload = upload or Import.objects.create(**today, total=0, columns=POSTED_COLUMNS, representative=not validated)
+        numbered = [line._replace(number=line.number + upload.rows_done) for line in lines]
+        Import.objects.filter(pk=upload.pk).update(total=F("total") + len(lines))
+        return _store(upload, numbered, active_catalogue(), urgent=urgent, bulk=False)
+
+    return retrying(store)
+
+
+def _store(upload: Import, lines: Sequence[_Line], catalogue: Catalogue, *, urgent: bool, bulk: bool) -> list[Stored]:
+    """One outcome per accepted line. The caller has locked the import."""
+    accepted = [(line, line.incoming) for line in lines if line.incoming]
+    stored = store_offers([incoming for _line, incoming in accepted], origin=upload, urgent=urgent, bulk=bulk)
+    judged: list[tuple[Offer, OfferText, Verdict]] = [
+        (outcome.offer, incoming.text, line.verdict)
+        for (line, incoming), outcome in zip(accepted, stored, strict=True)
+        if line.verdict.codes is not None
+    ]
+    decided, overruled = enter_verdicts(judged, upload, catalogue) if judged else (set(), set())
+    rows = {line.number: ImportRow(upload_id=upload.pk, number=line.number, reason=line.reason) for line in lines}
+    bodies, outcomes = {}, []
+    for (line, incoming), (offer, change) in zip(accepted, stored, strict=True):
+        row = rows[line.number]
+        row.offer_id, row.change, row.reason = offer.pk, change, line.verdict.warning
+        row.urgent, row.posted_on, bodies[line.number] = urgent, incoming.posted_on, offer.body_id
+        if line.verdict.codes is not None:
+            if offer.pk in overruled:
+                row.reason = _("Its code was left out: a person has decided otherwise here.")
+            elif offer.answer and offer.answer.offer_id == offer.pk and not offer.answer.by_person:
+                row.decision_id = offer.decision_id
+            if offer.pk in decided and change == Change.UNCHANGED:
+                row.change = Change.UPDATED
+        outcomes.append(Stored(offer, Change(row.change)))
+    _store_rows(rows, lines, bodies)
+    counts = Counter(row.change or "rejected" for row in rows.values())
+    counts.update(validations=len(decided), warnings=sum(bool(row.change and row.reason) for row in rows.values()))
+    for name in COUNTS:
+        setattr(upload, name, getattr(upload, name) + counts[name])
+    unknown = {code for line in lines for code in line.verdict.unknown}
+    upload.unknown_codes = sorted(unknown.union(upload.unknown_codes))[:LISTED_CODES]
+    upload.save(update_fields=[*COUNTS, "unknown_codes"])
+    return outcomes
+
+
+def _store_rows(rows: dict[int, ImportRow], lines: Sequence[_Line], bodies: dict[int, int | None]) -> None:
+    fields = [{"body_id": bodies.get(line.number), "packed_cells": line.packed} for line in lines]
+    digests = [content_digest(**content) for content in fields]  # type: ignore[arg-type]
+    ids = store_once(RowContent, digests, dict(zip(digests, fields, strict=True)).__getitem__)
+    for line, digest in zip(lines, digests, strict=True):
+        rows[line.number].content_id = ids[digest]
+    insert_all(rows.values())

@@ -1,11 +1,11 @@
 """Put incoming offers in the groups of the stored offers that they repost."""
 
 import hashlib
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
-from django.db.models import Max, Q
+from django.db.models import Q
 
-from offers.models import Decision, GroupFingerprint, Offer
+from offers.models import GroupFingerprint, Offer
 from offers.models.bulk import insert_all
 from offers.reposts import Fingerprint, RepostIndex
 
@@ -28,14 +28,6 @@ def assign_groups(offers: Sequence[tuple[Offer, Fingerprint | None]]) -> None:
             keys = dict(zip(KEY_FIELDS, fingerprint.keys, strict=True))
             founded.append(GroupFingerprint(group=offer.group, signature=fingerprint.signature, **keys))
     insert_all(founded, or_update=[])
-
-
-def group_decisions(groups: Collection[int]) -> dict[int, Decision]:
-    """The decision that a newcomer to each group inherits: the latest, unless it was about an earlier text."""
-    decided = Offer.objects.filter(group__in=groups, decision__isnull=False, text_changed=False)
-    latest = dict(decided.values_list("group").annotate(Max("decision")))
-    decisions = Decision.objects.defer("judged").in_bulk(latest.values())
-    return {group: decisions[pk] for group, pk in latest.items() if pk in decisions}
 
 
 def _stored_candidates(fingerprints: Sequence[Fingerprint]) -> RepostIndex:

@@ -1,6 +1,7 @@
 """The background run of an import: read the file through once, then store it batch by batch."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from typing import IO
 
@@ -8,15 +9,18 @@ from django.db import transaction
 from django.dispatch import Signal
 from django.utils import translation
 
-from offers.importing.batches import Batch
-from offers.importing.sources import infer_source
+from offers.deletion import delete_import
+from offers.importing.batches import COUNTS, Batch
+from offers.importing.sources import first_records, source_for
 from offers.importing.uploads import stored_file
 from offers.importing.verdicts import holds_answers
 from offers.models import FileChunk, Import
-from offers.reading import OfferFile, OfferRecord
+from offers.models.bulk import retrying
+from offers.reading import OfferFile
 from offers.reading.cells import printable
 from ontology.catalogue import active_catalogue
 from romulus.background.models import Run
+from romulus.errors import UserError
 from romulus.tables import Row
 
 BATCH_ROWS = 500
@@ -26,39 +30,61 @@ batch_stored = Signal()  # with `upload`, for a command that shows the progress 
 
 
 def run_import(run: Run) -> None:
-    upload = Import.objects.filter(pk=run.params["import"], status=Import.Status.RUNNING).first()
-    if upload is None:
+    running = Import.objects.filter(pk=run.params["import"], status=Import.Status.RUNNING)
+    if not (upload := running.first()):
         return
-    if upload.total is None or upload.rows_done < upload.total:
-        with translation.override(upload.language), stored_file(upload) as file:
-            total = upload.total or _survey(upload, file)
-            offer_file = OfferFile(file, upload.chosen_columns)
-            # The counts are written with each batch, so they say where an interrupted run takes up again.
-            for rows in _batches(islice(offer_file.table, upload.rows_done, None)):
-                batch = Batch(upload, [offer_file.read(row) for row in rows], active_catalogue())
-                with transaction.atomic():
-                    run.report((upload.rows_done + len(rows)) / total)
-                    batch.store(run.queue)
-                batch_stored.send(Import, upload=upload)
-    _end(upload.pk, Import.Status.DONE)
+    try:
+        if upload.total is None or upload.rows_done < upload.total:
+            with translation.override(upload.language), stored_file(upload) as file:
+                _import(upload, file, run)
+    except (Import.DoesNotExist, FileChunk.DoesNotExist):
+        return  # it is being deleted
+    except UserError:
+        _discard_file(upload)  # the file is at fault, so trying again would not help
+        raise
+    _discard_file(upload)
+    with transaction.atomic():
+        # A file that gave no offer replaces nothing.
+        if running.update(status=Import.Status.DONE) and upload.rejected < upload.rows_done:
+            for replaced in Import.objects.filter(pk=upload.replaces_id or 0):
+                delete_import(replaced, upload.created_by)
 
 
 def fail_import(run: Run) -> None:
-    _end(run.params["import"], Import.Status.FAILED, printable(run.error))
+    running = Import.objects.filter(pk=run.params["import"], status=Import.Status.RUNNING)
+    running.update(status=Import.Status.FAILED, error=printable(run.error))
+
+
+def _import(upload: Import, file: IO[bytes], run: Run) -> None:
+    total = upload.total or _survey(upload, file)
+    offer_file = OfferFile(file, upload.chosen_columns)
+    # The counts are written with each batch, so they say where an interrupted run takes up again.
+    for rows in _batches(islice(offer_file.table, upload.rows_done, None)):
+        batch = Batch(upload, [offer_file.read(row) for row in rows], active_catalogue())
+        retrying(partial(_store, batch, run, (upload.rows_done + len(rows)) / total))
+        batch_stored.send(Import, upload=upload)
+
+
+def _store(batch: Batch, run: Run, progress: float) -> None:
+    # Locked first, as a deletion does: that one then waits for this batch, and the next batch finds nothing.
+    running = Import.objects.select_for_update(no_key=True).filter(status=Import.Status.RUNNING)
+    batch.upload.refresh_from_db(fields=[*COUNTS, "unknown_codes"], from_queryset=running)
+    run.report(progress)
+    batch.store(run.queue)
 
 
 def _survey(upload: Import, file: IO[bytes]) -> int:
     """Count the rows. A file that is damaged or past a limit is thus refused whole, before any offer goes in."""
+    upload.source = upload.source or source_for(upload, first_records(OfferFile(file, upload.chosen_columns)).offers)
     offer_file = OfferFile(file, upload.chosen_columns)
     table = offer_file.table
-    sample = [record for record in map(offer_file.read, table.sample) if isinstance(record, OfferRecord)]
     upload.total = sum(1 for _row in table)
     offer_file.choose(upload.chosen_columns)
     upload.mapping, upload.columns, upload.notes = offer_file.mapping, table.columns, table.notes
-    upload.source = upload.source or infer_source(upload.name, sample)
     # An export of Γ says itself which of its rows are a fair sample.
     upload.representative &= not holds_answers(table.columns)
-    upload.save(update_fields=["total", "mapping", "columns", "notes", "source", "representative"])
+    found = ("total", "mapping", "columns", "notes", "source", "representative")
+    Import.objects.filter(pk=upload.pk).update(**{name: getattr(upload, name) for name in found})
     return upload.total
 
 
@@ -74,7 +100,6 @@ def _batches(rows: Iterator[Row]) -> Iterator[list[Row]]:
         yield batch
 
 
-def _end(import_id: int, status: Import.Status, error: str = "") -> None:
-    for pk in list(FileChunk.objects.filter(upload=import_id).values_list("pk", flat=True)):
+def _discard_file(upload: Import) -> None:
+    for pk in list(upload.chunks.values_list("pk", flat=True)):
         FileChunk.objects.filter(pk=pk).delete()
-    Import.objects.filter(pk=import_id, status=Import.Status.RUNNING).update(status=status, error=error)

@@ -1,30 +1,132 @@
-"""Tell which source a file comes from when nobody has said, since ids are only unique within a source."""
+"""Before a file goes in: which source it comes from, since ids are only unique within one, and what it will change."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import PurePath
+from typing import NamedTuple
 
-from offers.models import Offer
-from offers.reading import OfferRecord
+from django.db.models import Q
 
-# With this many ids in common and other offers behind them, a file of the same name is another source's.
-CLASHES = 3
+from offers.importing.batches import source_of
+from offers.models import Change, Import, Offer
+from offers.reading import OfferFile, OfferRecord
+from offers.reading.cells import plain_id
+
+SAMPLE_ROWS = 5000
+SAMPLE_CHARACTERS = 10_000_000
+# Two files with row numbers for ids may agree on a title or two by chance, but not on this many different ones.
+CONVINCING = 3
+SOURCE_COLUMN = "romulus_source"  # in the download of rejected rows
+REJECTED_SUFFIX = "-rejected"
 
 
-def infer_source(file_name: str, sample: Sequence[OfferRecord]) -> str:
-    """The source that already holds these offers under these ids; otherwise the file's name."""
-    texts = {record.id: record.text for record in sample}
-    stored = Offer.objects.filter(external_id__in=texts).values_list("source", "external_id", "title", "text_hash")
-    shared: Counter[str] = Counter()
-    agreeing: Counter[str] = Counter()
-    for source, identifier, title, text_hash in stored:
-        text = texts[identifier]
-        shared[source] += 1
-        agreeing[source] += title == text.title if title else text_hash == text.digest()
+class Sample(NamedTuple):
+    offers: list[OfferRecord]
+    rejected: int
+    whole: bool  # the file has no more rows
+
+    @property
+    def size(self) -> int:
+        return len(self.offers) + self.rejected
+
+
+def first_records(offer_file: OfferFile) -> Sample:
+    """As much of a file as can be read while someone waits."""
+    offers, rejected, characters = [], 0, 0
+    for row in offer_file.table:
+        if len(offers) + rejected == SAMPLE_ROWS or characters > SAMPLE_CHARACTERS:
+            return Sample(offers, rejected, False)
+        characters += sum(map(len, row.cells.values()))
+        if isinstance(record := offer_file.read(row), OfferRecord):
+            offers.append(record)
+        else:
+            rejected += 1
+    return Sample(offers, rejected, True)
+
+
+def source_for(upload: Import, sample: Sequence[OfferRecord]) -> str:
+    """That of the import whose rejected rows these are, or of the same file; else as the offers suggest."""
+    if named := next(filter(None, (plain_id(record.row.cells.get(SOURCE_COLUMN, "")) for record in sample)), ""):
+        return named[:100]
+    if earlier := same_file(upload) or _mended(upload.name):
+        return earlier.source
+    own = Import.objects.filter(created_by=upload.created_by_id).values_list("source", flat=True).distinct()
+    return infer_source(upload.name, sample, own=set(own))
+
+
+def same_file(upload: Import) -> Import | None:
+    """The latest import of these very bytes. Those that the first release made have only a name and a size."""
+    same = Q(checksum=upload.checksum) | Q(checksum="", name=upload.name)
+    done = Import.objects.filter(same, size=upload.size, status=Import.Status.DONE).exclude(source="")
+    return done.exclude(pk=upload.pk).order_by("pk").last()
+
+
+def infer_source(file_name: str, sample: Sequence[OfferRecord], own: Collection[str] | None = None) -> str:
+    """The source that clearly holds these offers under these ids; otherwise one named after the file.
+
+    A name is weak evidence: it only counts against a clash of ids for a source in `own`, which this person feeds.
+    """
+    texts = {record.id: record.text for record in reversed(sample)}
+    evidence: defaultdict[str, _Evidence] = defaultdict(_Evidence)
+    for source, identifier, title, text_hash in _stored(texts):
+        found, text = evidence[source], texts[identifier]
+        identical = text_hash == text.digest()
+        found.shared += 1
+        found.identical += identical
+        if identical or (title and title == text.title):
+            found.agreeing.append(text_hash if identical else title)
     name = PurePath(file_name).stem[:90]
-    known = [source for source in shared if source and 2 * agreeing[source] >= shared[source]]
-    if known:
-        return max(known, key=lambda source: (agreeing[source], source == name))
+    if known := [source for source, found in evidence.items() if source and found.is_strong(len(texts))]:
+        return max(known, key=lambda source: (len(evidence[source].agreeing), source == name))
     names = (f"{name} ({number})" if number > 1 else name for number in count(1))
-    return next(name for name in names if shared[name] < CLASHES or agreeing[name])
+    return next(name for name in names if evidence[name].allows(own is None or name in own))
+
+
+def forecast(sample: Sample, source: str) -> Counter[str]:
+    """What these rows would do if they went in now: how many of each Change, and how many "rejected"."""
+    stored = {(row[0], row[1]): row[3] for row in _stored({record.id for record in sample.offers})}
+    counts = Counter(rejected=sample.rejected)
+    seen: dict[tuple[str, str], str] = {}
+    for record in sample.offers:
+        key, text_hash = (source_of(record, source), record.id), record.text.digest()
+        if key in seen:
+            counts[Change.UNCHANGED if seen[key] == text_hash else "rejected"] += 1
+        elif key in stored:
+            counts[Change.UNCHANGED if stored[key] == text_hash else Change.UPDATED] += 1
+        else:
+            counts[Change.CREATED] += 1
+        seen.setdefault(key, text_hash)
+    return counts
+
+
+@dataclass
+class _Evidence:
+    """How the offers of a source compare with the rows that have their ids."""
+
+    shared: int = 0
+    identical: int = 0
+    agreeing: list[str] = field(default_factory=list)  # on the title at least
+
+    @property
+    def mostly_agrees(self) -> bool:
+        return 2 * len(self.agreeing) >= self.shared
+
+    def is_strong(self, rows: int) -> bool:
+        is_copy = self.identical == self.shared and 2 * self.shared >= rows
+        return is_copy or (self.mostly_agrees and len(set(self.agreeing)) >= CONVINCING)
+
+    def allows(self, own: bool) -> bool:
+        return self.identical == self.shared or (own and (self.mostly_agrees or self.shared < CONVINCING))
+
+
+def _stored(ids: Iterable[str]) -> Iterable[tuple[str, str, str, str]]:
+    return Offer.objects.filter(external_id__in=list(ids)).values_list("source", "external_id", "title", "text_hash")
+
+
+def _mended(file_name: str) -> Import | None:
+    """The import that a download of rejected rows is named after, should its added columns have been removed."""
+    stem, suffix, _ = PurePath(file_name).stem.rpartition(REJECTED_SUFFIX)
+    earlier = Import.objects.filter(name__startswith=stem, rejected__gt=0).exclude(source="").order_by("-pk")
+    return next((upload for upload in earlier if PurePath(upload.name).stem == stem), None) if suffix else None

@@ -1,28 +1,23 @@
-"""Create or update a batch of offers, and have them scored."""
+"""Give a batch of offers their text, in a fixed number of queries: create them, update them, and have them scored."""
 
-from collections.abc import Sequence
-from enum import StrEnum
+from collections.abc import Collection, Sequence
+from datetime import date
+from functools import partial
 from typing import NamedTuple
 
-from django.db import IntegrityError, transaction
-
-from offers.importing.groups import assign_groups, group_decisions
-from offers.models import Import, Offer, OfferBody, TitleWords
-from offers.models.bulk import insert_all
+from offers.importing.groups import assign_groups
+from offers.models import Change, EarlierText, Import, Offer, StoredText, TitleWords
+from offers.models.bulk import insert_all, lock_texts, retrying
+from offers.models.texts import store_once
 from offers.records import OfferText
 from offers.reposts import Fingerprint, fingerprint
 from offers.search import searchable
 from offers.signals import offers_need_scoring
-from offers.standing import OPINION_FIELDS, SETTLED_FIELDS, forget_opinion, settle
+from offers.standing import DECIDED_FIELDS, OPINION_FIELDS, find_decisions, forget_opinion, settle
 from ontology.catalogue import active_catalogue
 
-REWRITTEN_FIELDS = ("title", "text_hash", "group", "urgent", "decision", "text_changed")
-
-
-class Change(StrEnum):
-    CREATED = "created"
-    UPDATED = "updated"
-    UNCHANGED = "unchanged"
+ROW_FIELDS = ("origin", "body", "title", "text_hash", "group", "urgent", "posted_on")
+REWRITTEN_FIELDS = (*ROW_FIELDS, *OPINION_FIELDS, *DECIDED_FIELDS)
 
 
 class Incoming(NamedTuple):
@@ -34,12 +29,13 @@ class Incoming(NamedTuple):
     text_hash: str
     fingerprint: Fingerprint | None
     words: str
+    posted_on: date | None = None
 
     @classmethod
-    def of(cls, source: str, external_id: str, text: OfferText) -> "Incoming":
+    def of(cls, source: str, external_id: str, text: OfferText, posted_on: date | None = None) -> "Incoming":
         """`text` comes from `clean_text`. An empty id becomes a hash of the text."""
-        text_hash = text.digest()
-        return cls(source, external_id or text_hash, text, text_hash, fingerprint(text), searchable(text.title))
+        digest = text.digest()
+        return cls(source, external_id or digest, text, digest, fingerprint(text), searchable(text.title), posted_on)
 
     @property
     def key(self) -> tuple[str, str]:
@@ -58,10 +54,7 @@ def store_offers(
     firsts: dict[tuple[str, str], Incoming] = {}
     for entry in batch:
         firsts.setdefault(entry.key, entry)
-    try:
-        stored = _store(list(firsts.values()), origin, urgent, bulk)
-    except IntegrityError:  # another import has just created one of them, and is now visible
-        stored = _store(list(firsts.values()), origin, urgent, bulk)
+    stored = retrying(partial(_store, list(firsts.values()), origin, urgent, bulk))
     outcomes = []
     for entry in batch:
         outcomes.append(stored[entry.key])
@@ -69,49 +62,78 @@ def store_offers(
     return outcomes
 
 
-@transaction.atomic
+def rewrite(changes: Sequence[tuple[Offer, Incoming]], *, bulk: bool) -> None:
+    """Save new or locked offers with another text. Each gets back the answers that it had for that text, if any."""
+    if not changes:
+        return
+    offers = [offer for offer, _ in changes]
+    known = [offer for offer in offers if offer.pk]
+    texts = {entry.text_hash: entry.text for _, entry in changes}
+    bodies = store_once(StoredText, texts, lambda digest: texts[digest]._asdict())
+    insert_all(_as_earlier(offer) for offer in known if offer.body_id)
+    for offer, entry in changes:
+        offer.title, offer.text_hash, offer.body_id = entry.text.title, entry.text_hash, bodies[entry.text_hash]
+    assign_groups([(offer, entry.fingerprint) for offer, entry in changes])
+    _take_back_opinions(known)
+    find_decisions(offers)
+    catalogue = active_catalogue()
+    for offer in offers:
+        settle(offer, catalogue)
+    Offer.objects.save_all(known, REWRITTEN_FIELDS)
+    insert_all(offer for offer in offers if not offer.pk)
+    insert_all((TitleWords(offer_id=offer.pk, words=entry.words) for offer, entry in changes), or_update=["words"])
+    if unassigned := [offer.pk for offer in offers if offer.status != Offer.Status.AUTO]:
+        offers_need_scoring.send(Offer, ids=unassigned, bulk=bulk)
+
+
+def give_opinion(offer: Offer, earlier: EarlierText | None, codes: Collection[str]) -> None:
+    """Set OPINION_FIELDS, in memory, as they were for an earlier text, unless the category has left these codes."""
+    forget_opinion(offer)
+    if earlier:
+        offer.group = earlier.group
+        if earlier.opinion["suggested_code"] in codes:
+            for name, value in earlier.opinion.items():
+                setattr(offer, name, value)
+    if offer.recalled:
+        offer.threshold = None
+
+
 def _store(batch: list[Incoming], origin: Import | None, urgent: bool, bulk: bool) -> dict[tuple[str, str], Stored]:
+    lock_texts()
     known = Offer.objects.filter(
         external_id__in=[entry.external_id for entry in batch], source__in={entry.source for entry in batch}
     )
-    stored = {(o.source, o.external_id): Stored(o, Change.UNCHANGED) for o in known.locked_with_decisions()}
-    changed: list[tuple[Offer, Incoming]] = []
+    offers = {(offer.source, offer.external_id): offer for offer in known.locked_with_decisions()}
+    stored, changes, touched = {}, [], []
     for entry in batch:
-        if entry.key not in stored:
-            offer = Offer(origin=origin, source=entry.source, external_id=entry.external_id)
-            stored[entry.key] = Stored(offer, Change.CREATED)
-        elif (offer := stored[entry.key].offer).text_hash != entry.text_hash:
-            forget_opinion(offer)
-            stored[entry.key] = Stored(offer, Change.UPDATED)
+        offer = offers.get(entry.key) or Offer(origin=origin, source=entry.source, external_id=entry.external_id)
+        before = offer.urgent, offer.posted_on
+        offer.urgent, offer.posted_on = offer.urgent or urgent, entry.posted_on or offer.posted_on
+        if offer.text_hash != entry.text_hash:
+            stored[entry.key] = Stored(offer, Change.UPDATED if offer.pk else Change.CREATED)
+            changes.append((offer, entry))
         else:
-            continue
-        offer.title, offer.text_hash, offer.urgent = entry.text.title, entry.text_hash, offer.urgent or urgent
-        changed.append((offer, entry))
-    if changed:
-        _place(changed)
-        _write(changed)
-        offers_need_scoring.send(Offer, ids=[offer.pk for offer, _ in changed], bulk=bulk)
+            stored[entry.key] = Stored(offer, Change.UNCHANGED)
+            if before != (offer.urgent, offer.posted_on):
+                touched.append(offer)
+    Offer.objects.save_all(touched, ["urgent", "posted_on"])
+    rewrite(changes, bulk=bulk)
     return stored
 
 
-def _place(changed: list[tuple[Offer, Incoming]]) -> None:
-    """A person's decision on the offer itself is kept and flagged; an inherited one goes with the group."""
-    assign_groups([(offer, entry.fingerprint) for offer, entry in changed])
-    inherited = group_decisions({offer.group for offer, _ in changed})
-    catalogue = active_catalogue()
-    for offer, _ in changed:
-        if offer.decision and offer.decision.offer_id == offer.pk:
-            offer.text_changed = offer.decision.text.digest() != offer.text_hash
-        else:
-            offer.decision = inherited.get(offer.group)
-        settle(offer, catalogue)
+def _as_earlier(offer: Offer) -> EarlierText:
+    opinion = {name: getattr(offer, name) for name in OPINION_FIELDS}
+    return EarlierText(offer_id=offer.pk, body_id=offer.body_id, group=offer.group, opinion=opinion)
 
 
-def _write(changed: list[tuple[Offer, Incoming]]) -> None:
-    updated = [offer for offer, _ in changed if offer.pk]
-    Offer.objects.save_all(updated, [*REWRITTEN_FIELDS, *OPINION_FIELDS, *SETTLED_FIELDS])
-    insert_all(offer for offer, _ in changed if not offer.pk)
-    OfferBody.objects.filter(offer__in=updated).delete()
-    TitleWords.objects.filter(offer__in=updated).delete()
-    insert_all(OfferBody.of(offer, entry.text) for offer, entry in changed)
-    insert_all(TitleWords(offer_id=offer.pk, words=entry.words) for offer, entry in changed)
+def _take_back_opinions(offers: Sequence[Offer]) -> None:
+    if not offers:
+        return
+    found = EarlierText.objects.filter(offer__in=offers, body__in={offer.body_id for offer in offers})
+    earlier = {(text.offer_id, text.body_id): text for text in found}
+    taken, codes = [], active_catalogue().labels
+    for offer in offers:
+        give_opinion(offer, text := earlier.get((offer.pk, offer.body_id or 0)), codes)
+        if text:
+            taken.append(text.pk)
+    EarlierText.objects.filter(pk__in=taken).delete()

@@ -12,12 +12,15 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.utils.translation import get_language, gettext
 
-from offers.models import FileChunk, Import, RememberedMapping
+from offers.deletion import delete_import, may_delete
+from offers.models import FileChunk, Import, Offer, RememberedMapping, held_by
 from offers.reading import ColumnMap, OfferFile
 from offers.reading.cells import printable
+from offers.signals import offers_need_scoring
 from ontology.catalogue import active_catalogue
 from romulus.background import runs
-from romulus.background.models import Queue
+from romulus.background.models import Queue, Run
+from romulus.errors import UserError
 from romulus.roles import Role, has_role
 from romulus.tables.limits import MEGABYTE
 from romulus.tables.spreadsheets import WORKBOOK_SIGNATURES
@@ -37,13 +40,16 @@ def import_file(
     validated: bool = False,
     representative: bool = True,
     urgent: bool = False,
+    replaces: int | None = None,
 ) -> Import:
     """Import with no preview. A file that cannot be read or mapped raises UserError, and nothing is stored."""
     _check_allowed(user, validated)
+    _check_replaced(user, replaces)
     offer_file, chosen = read_offers(file, chosen)
     _check_columns(offer_file, validated)
     upload = _store(file, name, user)
     upload.source, upload.validated, upload.representative, upload.urgent = source, validated, representative, urgent
+    upload.replaces_id = replaces
     start_import(upload, offer_file, chosen)
     return upload
 
@@ -67,6 +73,7 @@ def create_draft(file: IO[bytes], name: str, user: User) -> Import:
 def start_import(upload: Import, offer_file: OfferFile, chosen: ColumnMap, *, user: User | None = None) -> None:
     """Start a draft, with the options that the caller has set on it. Starting it twice does nothing more."""
     _check_allowed(user, upload.validated)
+    _check_replaced(user, upload.replaces_id)
     _check_columns(offer_file, upload.validated)
     with transaction.atomic():
         if Import.objects.filter(pk=upload.pk, status=Import.Status.DRAFT).update(status=Import.Status.RUNNING):
@@ -74,10 +81,29 @@ def start_import(upload: Import, offer_file: OfferFile, chosen: ColumnMap, *, us
             upload.status, upload.chosen_columns = Import.Status.RUNNING, chosen
             upload.language = get_language() or upload.language
             upload.source = " ".join(printable(upload.source).split())[:100]
-            queue = Queue.QUICK if upload.size <= QUICK_BYTES else Queue.BULK
-            upload.run = runs.start("import", {"import": upload.pk}, queue=queue, user=upload.created_by)
+            upload.run = _start_run(upload)
             upload.save()
     upload.refresh_from_db()
+
+
+def may_retry(upload: Import) -> bool:
+    """A file that was refused is not kept: it would be refused again."""
+    if upload.status == Import.Status.DELETING:
+        return upload.run is None or upload.run.finished
+    return upload.status == Import.Status.FAILED and upload.chunks.exists()
+
+
+@transaction.atomic
+def retry(upload: Import, user: User | None = None) -> None:
+    """Take up a failed import or deletion where it stopped, and score again the offers that could not be scored."""
+    if upload.status == Import.Status.DELETING:
+        delete_import(upload, user)
+        return
+    failed = Import.objects.filter(pk=upload.pk, status=Import.Status.FAILED)
+    if may_retry(upload) and failed.update(status=Import.Status.RUNNING, error=""):
+        Import.objects.filter(pk=upload.pk).update(run=_start_run(upload))
+    if ids := list(Offer.objects.filter(held_by(upload.pk), status=Offer.Status.FAILED).values_list("pk", flat=True)):
+        offers_need_scoring.send(Offer, ids=ids, bulk=False)
 
 
 @contextmanager
@@ -100,6 +126,20 @@ def _check_allowed(user: User | None, validated: bool) -> None:
     active_catalogue()  # says how to load an ontology if there is none
 
 
+def _check_replaced(user: User | None, replaces: int | None) -> None:
+    if replaces is None:
+        return
+    if not (earlier := Import.objects.filter(pk=replaces).first()):
+        raise UserError(gettext("There is no import %(number)d to replace.") % {"number": replaces})
+    if user and not may_delete(user, earlier):
+        raise PermissionDenied(gettext("Only an admin can delete what someone else imported."))
+
+
+def _start_run(upload: Import) -> Run:
+    queue = Queue.QUICK if upload.size <= QUICK_BYTES else Queue.BULK
+    return runs.start("import", {"import": upload.pk}, queue=queue, user=upload.created_by)
+
+
 def _check_columns(offer_file: OfferFile, validated: bool) -> None:
     offer_file.check_recognised()
     if validated:
@@ -111,8 +151,12 @@ def _store(file: IO[bytes], name: str, user: User | None) -> Import:
     name = printable(name)[-255:]
     upload = Import.objects.create(name=name, created_by=user, size=file.seek(0, 2), status=Import.Status.DRAFT)
     file.seek(0)
+    checksum = hashlib.sha256()
     while content := file.read(CHUNK):
+        checksum.update(content)
         FileChunk.objects.create(upload=upload, content=zlib.compress(content, level=1))
+    upload.checksum = checksum.hexdigest()
+    upload.save(update_fields=["checksum"])
     return upload
 
 

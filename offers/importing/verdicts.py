@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -15,7 +15,7 @@ from offers.reading import OfferRecord
 from offers.reading.cells import plain_id, rome_codes
 from offers.records import OfferText
 from offers.signals import decisions_recorded
-from offers.standing import SETTLED_FIELDS, settle
+from offers.standing import DECIDED_FIELDS, find_decisions, group_decisions, settle
 from ontology.catalogue import Catalogue, catalogue_of
 
 NOT_DECIDED = {Offer.Status.AUTO, Offer.Status.REVIEW, Offer.Status.PENDING, Offer.Status.FAILED}
@@ -60,14 +60,17 @@ def enter_verdicts(
     judged: Sequence[tuple[Offer, OfferText, Verdict]], upload: Import, catalogue: Catalogue
 ) -> tuple[set[int], set[int]]:
     """Decide locked, distinct offers. Returns the ids of those decided, and of those where a person's word stands."""
+    shared = group_decisions({offer.group for offer, _text, _verdict in judged})
     decided, overruled = [], set()
     for offer, text, verdict in judged:
-        standing = offer.decision
-        if standing and standing.offer_id == offer.pk and not offer.text_changed:
+        standing = offer.answer
+        if (reposts := shared.get(offer.group)) and reposts.by_person and reposts.offer_id != offer.pk:
+            standing = standing if standing and standing.by_person else reposts
+        if standing and (standing.by_person or standing.offer_id == offer.pk):
             if catalogue.carry_all(standing.codes, catalogue_of(standing.edition_id)) == verdict.codes:
                 continue
             # Loading an old file again must not undo the corrections made since.
-            if standing.kind != Decision.Kind.IMPORT:
+            if standing.by_person:
                 overruled.add(offer.pk)
                 continue
         decision = Decision(
@@ -76,7 +79,8 @@ def enter_verdicts(
             codes=verdict.codes,
             edition_id=catalogue.edition_id,
             judged=text,
-            supersedes=standing,
+            group=offer.group,
+            supersedes=offer.decision,
             user_id=upload.created_by_id,
             author=verdict.decided_by,
             source_import=upload,
@@ -85,8 +89,10 @@ def enter_verdicts(
         offer.audit |= verdict.fair
         decided.append((offer, decision))
     Decision.objects.bulk_create(decision for _offer, decision in decided)
-    _point(decided, catalogue)
-    _share_with_reposts(decided, catalogue)
+    for offer, decision in decided:
+        offer.decision, offer.text_changed = decision, False
+    _save([offer for offer, _decision in decided], catalogue)
+    _share_with_reposts({offer.group for offer, _decision in decided}, catalogue)
     decisions_recorded.send(Decision, decisions=[decision for _offer, decision in decided])
     return {offer.pk for offer, _decision in decided}, overruled
 
@@ -114,17 +120,16 @@ def _checked(written: Sequence[str], catalogue: Catalogue) -> Verdict:
     return Verdict(codes[:MAX_CODES] or None, warning, unknown)
 
 
-def _point(decided: Sequence[tuple[Offer, Decision]], catalogue: Catalogue) -> None:
-    for offer, decision in decided:
-        offer.decision, offer.text_changed = decision, False
+def _share_with_reposts(groups: Collection[int], catalogue: Catalogue) -> None:
+    """With those that have no decision of their own on their text."""
+    inheriting = Q(decision=None) | Q(text_changed=True) | ~Q(decision__offer=F("pk"))
+    ids = list(Offer.objects.filter(inheriting, group__in=groups).values_list("pk", flat=True))
+    followers = list(Offer.objects.filter(pk__in=ids).locked())
+    find_decisions(followers)
+    _save(followers, catalogue)
+
+
+def _save(offers: Sequence[Offer], catalogue: Catalogue) -> None:
+    for offer in offers:
         settle(offer, catalogue)
-    Offer.objects.save_all(
-        [offer for offer, _decision in decided], ["decision", "text_changed", "audit", *SETTLED_FIELDS]
-    )
-
-
-def _share_with_reposts(decided: Sequence[tuple[Offer, Decision]], catalogue: Catalogue) -> None:
-    latest = {offer.group: decision for offer, decision in decided}
-    replaced = [old for offer, new in decided if (old := new.supersedes) and old.offer_id == offer.pk]
-    followers = Offer.objects.filter(Q(decision=None) | Q(decision__in=replaced), group__in=latest).locked()
-    _point([(offer, latest[offer.group]) for offer in followers], catalogue)
+    Offer.objects.save_all(offers, ["audit", *DECIDED_FIELDS])

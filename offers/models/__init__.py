@@ -1,23 +1,26 @@
 """Offers, the imports that brought them, and what was decided about them."""
 
 from offers.models.decision import Assignment, Decision
-from offers.models.feed import Feed
-from offers.models.imports import FileChunk, Import, ImportRow, RememberedMapping
-from offers.models.lookups import GroupFingerprint, TitleWords
-from offers.models.offer import DeletedOffer, Offer, OfferBody, OfferQuerySet
+from offers.models.imports import Change, FileChunk, Import, ImportRow, RememberedMapping
+from offers.models.offer import DeletedOffer, EarlierText, Feed, Offer, OfferQuerySet, held_by
+from offers.models.texts import GroupFingerprint, RowContent, StoredText, TitleWords
 
 __all__ = [
     "Assignment",
+    "Change",
     "Decision",
     "DeletedOffer",
+    "EarlierText",
     "Feed",
     "FileChunk",
     "GroupFingerprint",
     "Import",
     "ImportRow",
     "Offer",
-    "OfferBody",
     "OfferQuerySet",
     "RememberedMapping",
+    "RowContent",
+    "StoredText",
     "TitleWords",
+    "held_by",
 ]

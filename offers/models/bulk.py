@@ -1,18 +1,50 @@
-"""Writing thousands of rows at once. `bulk_create` spends most of an import compiling each value into SQL."""
+"""Writing thousands of rows at once, beside other writers."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
 
-from django.db import DEFAULT_DB_ALIAS, connections, models
+from django.db import DEFAULT_DB_ALIAS, IntegrityError, OperationalError, connections, models, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 
+T = TypeVar("T")
+
+ATTEMPTS = 5
+DEADLOCK = "40P01"  # PostgreSQL's code
+TEXTS_LOCK = 1  # among its advisory locks
 PARAMETERS = 30_000  # SQLite takes 32,766 in a statement
 # Python's own strings and integers go to either driver as they are.
 _PLAIN = (models.CharField, models.TextField, models.IntegerField, models.ForeignKey)
 
 
+def retrying(work: Callable[[], T]) -> T:
+    """Do it in a transaction, and again if another writer got in its way: what that one wrote is then visible."""
+    committed: list[bool] = []
+    for _ in range(ATTEMPTS - 1):
+        try:
+            with transaction.atomic():
+                transaction.on_commit(lambda: committed.append(True))  # what fails after that is not this work
+                return work()
+        except (IntegrityError, OperationalError) as error:
+            collided = isinstance(error, IntegrityError) or getattr(error.__cause__, "pgcode", None) == DEADLOCK
+            if committed or not collided:
+                raise
+    with transaction.atomic():
+        return work()
+
+
+def lock_texts(*, to_delete: bool = False) -> None:
+    """Until the transaction ends, keep a deletion from erasing a text that an import has just found, and relies on.
+
+    Imports do not wait for each other. SQLite has one writer anyway.
+    """
+    connection = connections[DEFAULT_DB_ALIAS]
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT pg_advisory_xact_lock{'' if to_delete else '_shared'}(%s)", [TEXTS_LOCK])
+
+
 def insert_all(objects: Iterable[models.Model], *, or_update: Sequence[str] | None = None) -> None:
-    """Insert objects of one model, and set their ids if they have none.
+    """Insert objects of one model, and set their ids if they have none. `bulk_create` is several times slower.
 
     With `or_update`, a row whose id exists has those fields updated instead; an empty list leaves it alone.
     """

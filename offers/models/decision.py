@@ -15,6 +15,10 @@ class DecisionQuerySet(models.QuerySet["Decision"]):
         """Γ: the decisions that nothing has superseded."""
         return self.filter(offer__decision=models.F("pk"))
 
+    def not_undone(self) -> "DecisionQuerySet":
+        undoing = Decision.objects.filter(kind=Decision.Kind.UNDO, supersedes=models.OuterRef("pk"))
+        return self.exclude(kind=Decision.Kind.UNDO).filter(~models.Exists(undoing))
+
 
 class Decision(models.Model):
     """Append-only: a change of mind is a new row that supersedes the old one."""
@@ -32,6 +36,7 @@ class Decision(models.Model):
     codes = models.JSONField(default=list)  # primary first; empty when no category fits
     edition = models.ForeignKey("ontology.Edition", models.PROTECT, related_name="+", db_index=False)
     judged = models.JSONField(default=list)  # the four fields as they were judged, since the offer may be updated
+    group = models.BigIntegerField(null=True, db_index=True)  # of that text's reposts
     supersedes = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     author = models.CharField(max_length=150, blank=True)  # who decided, when that was in another installation
@@ -50,6 +55,10 @@ class Decision(models.Model):
     @property
     def decided_by(self) -> str:
         return self.author or (self.user.username if self.user else "import")
+
+    @property
+    def by_person(self) -> bool:
+        return self.kind != Decision.Kind.IMPORT
 
     @property
     def text(self) -> OfferText:

@@ -1,14 +1,19 @@
 """A file of offers as it was handed in, and what became of each of its rows."""
 
-import json
-import zlib
-
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-CELLS_FORMAT = b"\x01"
+from offers.models.texts import RowContent, pack_cells
+
+
+class Change(models.TextChoices):
+    """What a row did to its offer when it came in."""
+
+    CREATED = "created", _("Created")
+    UPDATED = "updated", _("Updated")
+    UNCHANGED = "unchanged", _("Unchanged")
 
 
 class Import(models.Model):
@@ -26,8 +31,10 @@ class Import(models.Model):
     urgent = models.BooleanField(default=False)
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
+    replaces = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")  # deleted once this one is in
 
     size = models.BigIntegerField(default=0)
+    checksum = models.CharField(max_length=64, blank=True)  # of the file
     language = models.CharField(max_length=10, default="en")  # of the reasons that a worker writes for its rows
     chosen_columns = models.JSONField(default=dict)  # by field, where the user overrode recognition
     mapping = models.JSONField(default=dict)  # the columns that were read, by field
@@ -55,7 +62,7 @@ class Import(models.Model):
 
 
 class FileChunk(models.Model):
-    """Part of the uploaded file, compressed, where any worker can reach it. It goes when the import ends."""
+    """Part of the uploaded file, compressed, where any worker can reach it. It goes once every row is in."""
 
     upload = models.ForeignKey(Import, models.CASCADE, related_name="chunks")
     content = models.BinaryField()
@@ -65,28 +72,36 @@ class FileChunk(models.Model):
 
 
 class ImportRow(models.Model):
-    """Kept row by row, rather than as a file, so that deleting an offer erases its text here too."""
+    """Keeps what it brought, whatever later rows say. Ids give the order in which the rows of an offer came in."""
 
     upload = models.ForeignKey(Import, models.CASCADE, related_name="rows", db_index=False)
     number = models.PositiveIntegerField()
-    offer = models.ForeignKey("offers.Offer", models.CASCADE, null=True, related_name="rows")  # None: rejected
+    content = models.ForeignKey(RowContent, models.PROTECT, related_name="rows")
+    # None when it was rejected.
+    offer = models.ForeignKey("offers.Offer", models.CASCADE, null=True, related_name="rows", db_index=False)
+    change = models.CharField(max_length=9, choices=Change, blank=True)
     reason = models.TextField(blank=True)  # for the rejection, or for leaving codes out
-    packed_cells = models.BinaryField()
+    urgent = models.BooleanField(default=False)
+    posted_on = models.DateField(null=True)
+    # The validation that its codes made or repeated, which lasts as long as one such row does.
+    decision = models.ForeignKey("offers.Decision", models.SET_NULL, null=True, related_name="rows", db_index=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["upload", "number"], name="one_outcome_per_row")]
-        indexes = [models.Index(fields=["upload", "number"], condition=~models.Q(reason=""), name="rows_with_reason")]
+        indexes = [
+            models.Index(fields=["offer", "upload"], name="rows_by_offer"),
+            models.Index(fields=["upload", "number"], condition=~models.Q(reason=""), name="rows_with_reason"),
+            models.Index(fields=["decision"], condition=models.Q(decision__isnull=False), name="rows_with_decision"),
+        ]
 
     def __str__(self) -> str:
         return f"row {self.number} of import {self.upload_id}"
 
-    @staticmethod
-    def pack(cells: dict[str, str]) -> bytes:
-        return CELLS_FORMAT + zlib.compress(json.dumps(cells).encode(), level=1)
+    pack = staticmethod(pack_cells)
 
     @property
     def cells(self) -> dict[str, str]:
-        return json.loads(zlib.decompress(self.packed_cells[len(CELLS_FORMAT) :]))
+        return self.content.cells
 
 
 class RememberedMapping(models.Model):

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from django.db import models
-from django.db.models import F, Func, Q
+from django.db.models import Exists, F, Func, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from offers.models.bulk import insert_all
 from offers.models.decision import Decision
+from offers.models.imports import Import, ImportRow
+from offers.models.texts import StoredText
 from offers.records import OfferText
 
 # Written out, because an index on an expression only serves queries that repeat it without parameters.
@@ -17,6 +19,13 @@ SUGGESTED_GRAND_DOMAIN = Func(
 )
 # Audits are never ordered by Ĉ. Left in the index, they would crowd its surest end.
 _SORTABLE = Q(queued=True, audit=False)
+
+
+def held_by(import_id: int) -> Q:
+    """The offers that an import has a row for."""
+    if Import.objects.filter(pk=import_id, updated=0, unchanged=0).exists():
+        return Q(origin=import_id)  # it created them all, and the queue's indexes can serve this
+    return Q(Exists(ImportRow.objects.filter(offer=OuterRef("pk"), upload=import_id)))
 
 
 class OfferQuerySet(models.QuerySet["Offer"]):
@@ -49,7 +58,7 @@ class OfferQuerySet(models.QuerySet["Offer"]):
 
 
 class Offer(models.Model):
-    """Kept narrow, since routing rewrites the row: the long text is in `OfferBody`."""
+    """Stands as its latest surviving row says. Kept narrow, since routing rewrites it: the long text is in `body`."""
 
     class Status(models.TextChoices):
         PENDING = "pending", _("Being scored")
@@ -59,13 +68,19 @@ class Offer(models.Model):
         NO_CATEGORY = "no_category", _("No category")
         FAILED = "failed", _("Failed")
 
-    origin = models.ForeignKey("offers.Import", models.CASCADE, null=True, related_name="offers")
     source = models.CharField(max_length=100, blank=True)
     external_id = models.CharField(max_length=255)
+
+    # What its rows say.
+    origin = models.ForeignKey(Import, models.PROTECT, null=True, related_name="offers")  # of the earliest
+    body = models.ForeignKey(StoredText, models.PROTECT, null=True)
     title = models.TextField(blank=True)
     text_hash = models.CharField(max_length=32)
     group = models.BigIntegerField(db_index=True)  # shared by reposts
     urgent = models.BooleanField(default=False)
+    posted_on = models.DateField(null=True)
+
+    closed_at = models.DateTimeField(null=True)  # by its owner: nobody need review it any more
     created_at = models.DateTimeField(default=timezone.now)
     changed_at = models.DateTimeField(default=timezone.now)
     feed_batch = models.BigIntegerField(null=True)  # cleared by every change: see offers.feed
@@ -80,7 +95,7 @@ class Offer(models.Model):
 
     # People's part.
     decision = models.ForeignKey("offers.Decision", models.SET_NULL, null=True, related_name="+")  # or a repost's
-    text_changed = models.BooleanField(default=False)  # since the decision
+    text_changed = models.BooleanField(default=False)  # since the decision, which then answers for it no more
     audit = models.BooleanField(default=False)  # drawn at random before routing
     recalled = models.BooleanField(default=False)  # sent back by an admin, so never assigned automatically again
 
@@ -124,26 +139,27 @@ class Offer(models.Model):
 
     @property
     def text(self) -> OfferText:
-        return OfferText(self.title, self.body.description, self.body.profile, self.body.company_description)
+        return self.body.text._replace(title=self.title) if self.body else OfferText(self.title)
+
+    @property
+    def answer(self) -> Decision | None:
+        """The decision on its present text."""
+        return None if self.text_changed else self.decision
 
 
-class OfferBody(models.Model):
-    offer = models.OneToOneField(Offer, models.CASCADE, primary_key=True, related_name="body")
-    description = models.TextField(blank=True)
-    profile = models.TextField(blank=True)
-    company_description = models.TextField(blank=True)
+class EarlierText(models.Model):
+    """A text that an offer had and that a row still holds, with what the model made of it."""
+
+    offer = models.ForeignKey(Offer, models.CASCADE, related_name="earlier_texts", db_index=False)
+    body = models.ForeignKey(StoredText, models.PROTECT, related_name="earlier_texts")
+    group = models.BigIntegerField(db_index=True)
+    opinion = models.JSONField()  # the offer's OPINION_FIELDS
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["offer", "body"], name="one_opinion_per_text")]
 
     def __str__(self) -> str:
-        return f"text of offer {self.pk}"
-
-    @classmethod
-    def of(cls, offer: Offer, text: OfferText) -> "OfferBody":
-        return cls(
-            offer_id=offer.pk,
-            description=text.description,
-            profile=text.profile,
-            company_description=text.company_description,
-        )
+        return f"earlier text of offer {self.offer_id}"
 
 
 class DeletedOffer(models.Model):
@@ -163,3 +179,12 @@ class DeletedOffer(models.Model):
 
     def __str__(self) -> str:
         return self.external_id
+
+
+class Feed(models.Model):
+    """One row, whose lock makes batches of changes become visible in the order of their numbers."""
+
+    last_batch = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"feed at batch {self.last_batch}"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from datetime import date
 from typing import IO, NamedTuple
 
 from django.utils.translation import gettext as _
@@ -24,6 +25,7 @@ class OfferRecord(NamedTuple):
     id: str  # the file's own, or else a hash of the text
     text: OfferText
     codes: tuple[str, ...]  # as written, not yet checked against an edition
+    posted_on: date | None = None
 
 
 class Rejection(NamedTuple):

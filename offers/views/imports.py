@@ -30,7 +30,7 @@ def import_detail(request: SignedInRequest, pk: int) -> HttpResponse:
         "statuses": [(status, counts[status]) for status in Offer.Status if status in counts],
         "pending": pending,
         "busy": pending or upload.status in (Import.Status.RUNNING, Import.Status.DELETING),
-        "problems": upload.rows.filter(~Q(reason="")).defer("packed_cells").order_by("number")[:LISTED_ROWS],
+        "problems": upload.rows.filter(~Q(reason="")).order_by("number")[:LISTED_ROWS],
         "more_problems": max(0, upload.rejected + upload.warnings - LISTED_ROWS),
         "mapping": [
             (label, upload.mapping[field]) for field, label in FIELD_LABELS.items() if upload.mapping.get(field)

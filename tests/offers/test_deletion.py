@@ -16,7 +16,17 @@ def test_deleting_an_import_leaves_nothing_but_its_ids():
     delete_import(imported([row("1", BAKER, code="D1102"), row("2", MASON, code="")], validated=True))
     finish_runs()
     assert sorted(DeletedOffer.objects.values_list("external_id", flat=True)) == ["1", "2"]
-    kept = ("Offer", "OfferBody", "Decision", "Import", "ImportRow", "FileChunk", "TitleWords", "GroupFingerprint")
+    kept = (
+        "Offer",
+        "StoredText",
+        "RowContent",
+        "Decision",
+        "Import",
+        "ImportRow",
+        "FileChunk",
+        "TitleWords",
+        "GroupFingerprint",
+    )
     assert [name for name in kept if apps.get_model("offers", name).objects.exists()] == []
 
 

@@ -61,7 +61,8 @@ def test_new_text_is_scored_again_and_a_decision_is_kept_and_flagged(person):
     record_decision(offer("2").pk, ["J1506"], user=person("annotator"))
     assert counts(imported([row("1", MASON), row("2", JOBS["M1203"])])) == (0, 2, 0, 0)
     assert (offer("1").code, offer("1").text, offer("1").text_changed) == ("F1703", MASON, False)
-    assert (offer("2").code, offer("2").text_changed, offer("2").decision.text) == ("J1506", True, NURSE)
+    assert (offer("2").code, offer("2").status, offer("2").queued) == ("M1203", "review", True)
+    assert (offer("2").text_changed, offer("2").decision.text) == (True, NURSE)
 
 
 def test_a_repost_inherits_a_decision_without_adding_to_the_validations(person):
