@@ -10,7 +10,7 @@ from categorizer.versions import model_of
 from correctness import metrics
 from correctness.coverage import CoverageCurve
 from correctness.policy import Evidence
-from offers.models import Offer
+from offers.records import OfferText
 from offers.validations import Validation, judged_texts, validations
 from ontology.catalogue import catalogue_of
 
@@ -40,46 +40,40 @@ def outcome_of(validation: Validation, prediction: "Prediction") -> Outcome:
 
 
 def outcomes(version: ModelVersion, base: Sequence[Validation] | None = None) -> list[Outcome]:
-    """One outcome per validation of Γ. Those made since the version was trained are scored now, once."""
+    """The validations of Γ that this version can be judged on. Those made since it was trained are scored now, once."""
     if base is None:
         base = validations(catalogue_of(version.edition_id))
     stored = {row[0]: row[1:] for row in version.assessments.values_list("group", "correctness", "codes")}
     found = [Outcome(validation, *stored[validation.group]) for validation in base if validation.group in stored]
-    unseen = [validation for validation in base if validation.group not in stored]
+    # An earlier decision with no stored answer was learned under another group, before an edit.
+    unseen = [v for v in base if v.group not in stored and v.decision_id > version.last_decision]
     for start in range(0, len(unseen), BATCH):
-        fresh = _assess(version, unseen[start : start + BATCH])
-        store_outcomes(version, fresh)
-        found += fresh
+        found += assess(version, list(judged_texts(unseen[start : start + BATCH])))
     return found
 
 
-def _assess(version: ModelVersion, batch: list[Validation]) -> list[Outcome]:
-    """An offer that this version routed already holds its answer, so ordinary reviews never load the model."""
-    routed = Offer.objects.filter(
-        pk__in=[validation.offer_id for validation in batch], model_version=version.pk, text_changed=False, error=""
-    )
-    answers = {
-        pk: (correctness or 0, [code for code, _ in suggestions])
-        for pk, correctness, suggestions in routed.values_list("pk", "correctness", "suggestions")
-    }
-    found = [Outcome(v, *answers[v.offer_id]) for v in batch if v.offer_id in answers]
-    if rest := list(judged_texts([v for v in batch if v.offer_id not in answers])):
-        predictions = model_of(version.pk).predict([text for _, text in rest])
-        found += [outcome_of(v, prediction) for (v, _), prediction in zip(rest, predictions, strict=True)]
+def assess(version: ModelVersion, judged: Sequence[tuple[Validation, OfferText]]) -> list[Outcome]:
+    """Score texts that the version has not learned, and keep its answers."""
+    if not judged:
+        return []
+    model, texts = model_of(version.pk), [text for _, text in judged]
+    found = [outcome_of(v, prediction) for (v, _), prediction in zip(judged, model.predict(texts), strict=True)]
+    store_outcomes(version, found, model.has_seen(texts).tolist())
     return found
 
 
-def store_outcomes(version: ModelVersion, found: Sequence[Outcome]) -> None:
+def store_outcomes(version: ModelVersion, found: Sequence[Outcome], memorised: Sequence[bool] = ()) -> None:
     rows = (
-        Assessment(version=version, group=o.validation.group, correctness=o.correctness, codes=o.suggested)
-        for o in found
+        Assessment(
+            version=version, group=o.validation.group, correctness=o.correctness, codes=o.suggested, memorised=seen
+        )
+        for o, seen in zip(found, memorised or [False] * len(found), strict=True)
     )
     Assessment.objects.bulk_create(rows, batch_size=BATCH, ignore_conflicts=True)
 
 
-def fair_evidence(found: Sequence[Outcome]) -> Evidence:
-    fair = [outcome for outcome in found if outcome.validation.fair]
-    return Evidence([outcome.correctness for outcome in fair], [outcome.right for outcome in fair])
+def evidence_of(found: Sequence[Outcome]) -> Evidence:
+    return Evidence([outcome.correctness for outcome in found], [outcome.right for outcome in found])
 
 
 def figures(found: Sequence[Outcome]) -> dict[str, float]:

@@ -1,4 +1,6 @@
-"""Model versions, what each made of offers it had not seen, and the admin's rules for routing."""
+"""Model versions, what each made of offers it had not seen, the fair sample, and the admin's rules for routing."""
+
+from datetime import timedelta
 
 from django.conf import settings
 from django.db import models
@@ -58,12 +60,65 @@ class Assessment(models.Model):
     group = models.BigIntegerField()  # of reposts, so that a copy of a training offer never passes for unseen
     correctness = models.FloatField()
     codes = models.JSONField()  # the suggestions, best first
+    memorised = models.BooleanField(default=False)  # the default weights were learned on this text
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["version", "group"], name="one_assessment_per_group")]
 
     def __str__(self) -> str:
         return f"model {self.version_id} on group {self.group}"
+
+
+class LedgerQuerySet(models.QuerySet["LedgerEntry"]):
+    def audits(self) -> "LedgerQuerySet":
+        return self.filter(origin__in=[LedgerEntry.Origin.INCOMING, LedgerEntry.Origin.STORED])
+
+    def imported(self) -> "LedgerQuerySet":
+        """An export of Γ marks its fair rows one by one, as audits."""
+        fair = models.Q(upload__representative=True) | models.Q(offer__audit=True)
+        return self.filter(fair, origin=LedgerEntry.Origin.IMPORT, decision__isnull=False)
+
+    def current(self) -> "LedgerQuerySet":
+        return self.filter(retired="", drawn_at__gte=timezone.now() - LedgerEntry.LIFETIME)
+
+    def expired(self) -> "LedgerQuerySet":
+        return self.filter(retired="", drawn_at__lt=timezone.now() - LedgerEntry.LIFETIME)
+
+
+class LedgerEntry(models.Model):
+    """One offer of the fair sample, as it was when drawn. Ids give the order of the draw."""
+
+    LIFETIME = timedelta(days=180)
+
+    class Origin(models.TextChoices):
+        INCOMING = "incoming"
+        STORED = "stored"
+        IMPORT = "import"
+
+    class Retired(models.TextChoices):
+        DRIFT = "drift"  # the offers have changed since
+        EDITION = "edition"  # too many answers of its edition mean nothing in this one
+
+    offer = models.OneToOneField("offers.Offer", models.CASCADE, related_name="ledger_entry")
+    group = models.BigIntegerField(unique=True)
+    text = models.JSONField()  # the four fields
+    text_hash = models.CharField(max_length=32)
+    origin = models.CharField(max_length=10, choices=Origin)
+    upload = models.ForeignKey("offers.Import", models.CASCADE, null=True, related_name="+")
+    drawn_at = models.DateTimeField(default=timezone.now)
+    assigned_code = models.CharField(max_length=10, blank=True)  # empty if it went to review
+    model_version = models.PositiveIntegerField(null=True)  # that assigned it
+    decision = models.ForeignKey("offers.Decision", models.SET_NULL, null=True, related_name="+")  # the first
+    passed_over = models.BooleanField(default=False)  # skipped or flagged
+    retired = models.CharField(max_length=10, choices=Retired, blank=True)
+
+    objects = LedgerQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["retired", "origin", "drawn_at", "decision"], name="ledger_window")]
+
+    def __str__(self) -> str:
+        return f"draw of offer {self.offer_id}"
 
 
 class ReviewRule(models.Model):

@@ -16,6 +16,7 @@ from romulus.background import runs
 from romulus.background.models import Queue, Run
 
 BATCH = 500
+LOOKUPS = {"up_to": "correctness__lte", "since": "created_at__date__gte"}
 
 
 @dataclass(frozen=True)
@@ -27,12 +28,13 @@ class Criteria:
     code: str | None = None
     origin: int | None = None  # the import's id
     source: str | None = None
+    since: str | None = None  # the first day on which the offers came in, in ISO form
 
     def given(self) -> dict[str, object]:
         return {name: value for name, value in asdict(self).items() if value is not None}
 
     def offers(self) -> OfferQuerySet:
-        lookups = {"correctness__lte" if name == "up_to" else name: value for name, value in self.given().items()}
+        lookups = {LOOKUPS.get(name, name): value for name, value in self.given().items()}
         return Offer.objects.filter(status=Offer.Status.AUTO, **lookups)
 
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 
 from categorizer.models import ReviewRule
 from categorizer.versions import model_of
-from correctness.models import Policy, System
+from correctness.models import DEFAULT_TARGET, Policy, System
 from correctness.policy import policy_of
 from ontology.starter import read_starter
 from romulus.errors import UserError
@@ -40,7 +40,8 @@ class Router:
         from categorizer.engine import train
 
         model = train(read_starter(), []).model
-        return cls(None, Policy(cautious_threshold=model.cautious_threshold), frozenset(), lambda: model)
+        policy = Policy(System.OFFERS, cautious_threshold=model.day_one_threshold(DEFAULT_TARGET))
+        return cls(None, policy, frozenset(), lambda: model)
 
     @property
     def model(self) -> "Model":

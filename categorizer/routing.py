@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models import Q
 
+from categorizer import ledger
 from categorizer.engine import Model, Prediction
 from categorizer.router import Router
-from offers.audits import is_drawn
-from offers.models import Assignment, Offer, OfferQuerySet
+from offers.models import Assignment, Decision, Offer, OfferQuerySet
 from offers.records import OfferText
 from offers.standing import OPINION_FIELDS, SETTLED_FIELDS, settle
 from ontology.catalogue import active_catalogue
@@ -42,6 +42,7 @@ def score_offers(ids: Sequence[int]) -> bool:
             settle(offer, catalogue)
         Offer.objects.save_all(offers, [*OPINION_FIELDS, "audit", *SETTLED_FIELDS])
         Assignment.objects.bulk_create(_assignment(offer) for offer in offers if offer.status == Offer.Status.AUTO)
+        ledger.enter([offer.pk for offer in offers if offer.audit and not _came_validated(offer)])
     return True
 
 
@@ -76,7 +77,7 @@ def _route(offer: Offer, prediction: Prediction | None, router: Router) -> None:
         offer.error = "Scoring raised an error; the log has the details."
         return
     if offer.model_version is None and offer.decision is None:
-        offer.audit |= is_drawn(offer.group, router.policy.audit_share)
+        offer.audit |= ledger.is_drawn(offer.group, router.policy.audit_share)
     assigned = offer.decision is None and not offer.recalled and router.assigns(prediction, offer.source)
     offer.error = ""
     offer.model_version = router.version
@@ -84,6 +85,10 @@ def _route(offer: Offer, prediction: Prediction | None, router: Router) -> None:
     offer.correctness = prediction.correctness
     offer.suggestions = [[suggestion.code, round(suggestion.score, 4)] for suggestion in prediction.suggestions]
     offer.threshold = router.policy.threshold if assigned else None
+
+
+def _came_validated(offer: Offer) -> bool:
+    return offer.decision is not None and offer.decision.kind == Decision.Kind.IMPORT
 
 
 def _assignment(offer: Offer) -> Assignment:

@@ -11,10 +11,12 @@ from django.db.models import Max
 from django.utils.translation import gettext
 
 from categorizer.assessments import Outcome, figures, outcome_of, outcomes, store_outcomes
+from categorizer.ledger import groups_as_drawn
 from categorizer.models import ModelData, ModelVersion
 from categorizer.threshold import activate_version
 from categorizer.versions import active_version
 from offers.models import Decision
+from offers.records import OfferText
 from offers.standing import resettle_decided
 from offers.validations import Validation, judged_texts, validations
 from ontology.catalogue import catalogue_of
@@ -88,7 +90,8 @@ def train_version(
         outcome = (
             ModelVersion.Outcome.NO_WORSE if comparison["won"] >= comparison["lost"] else ModelVersion.Outcome.WORSE
         )
-    content = training.model.to_bytes()
+    content, texts = training.model.to_bytes(), [text for _, text in judged]
+    memorised = training.model.has_seen(texts).tolist()
     with transaction.atomic():
         progress(0.95)
         version = _store(
@@ -103,7 +106,8 @@ def train_version(
             outcome=outcome,
             created_by=user,
         )
-        store_outcomes(version, found)
+        store_outcomes(version, found, memorised)
+        store_outcomes(version, *_as_drawn(found, texts, memorised))
         if outcome in (ModelVersion.Outcome.NAMED, ModelVersion.Outcome.NO_WORSE):
             activate_version(version, user)
     return version
@@ -137,6 +141,19 @@ def adopt_edition(edition: Edition) -> None:
     activate_version(version)
     if Decision.objects.standing().exists():
         request_training()
+
+
+def _as_drawn(
+    found: Sequence[Outcome], texts: Sequence[OfferText], memorised: Sequence[bool]
+) -> tuple[list[Outcome], list[bool]]:
+    """The out-of-fold answers of sampled offers that an edit has since moved, under the ledger's groups."""
+    groups, moved, flags = groups_as_drawn(), [], []
+    for outcome, text, seen in zip(found, texts, memorised, strict=True):
+        validation = outcome.validation
+        if (group := groups.get((validation.offer_id, text.digest()), validation.group)) != validation.group:
+            moved.append(outcome._replace(validation=validation._replace(group=group)))
+            flags.append(seen)
+    return moved, flags
 
 
 def _compare(candidate: Sequence[Outcome], current: Sequence[Outcome]) -> dict[str, int]:

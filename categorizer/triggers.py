@@ -6,8 +6,9 @@ from typing import Any
 from django.dispatch import receiver
 
 from categorizer.scheduling import score_later
+from offers.models import Decision
 from offers.records import OfferText
-from offers.signals import offers_need_scoring
+from offers.signals import decisions_recorded, offers_need_scoring
 from ontology.editions import edition_activated
 from ontology.models import Edition
 from romulus.background.upkeep import upkeep_due
@@ -17,6 +18,13 @@ from romulus.background.warm_up import warming_up
 @receiver(offers_need_scoring)
 def score_new_offers(ids: Sequence[int], bulk: bool, **kwargs: Any) -> None:
     score_later(ids, bulk=bulk)
+
+
+@receiver(decisions_recorded)
+def record_answers(decisions: Sequence[Decision], **kwargs: Any) -> None:
+    from categorizer.ledger import record
+
+    record(decisions)
 
 
 @receiver(edition_activated)
@@ -36,10 +44,10 @@ def load_active_model(**kwargs: Any) -> None:
 
 @receiver(upkeep_due)
 def catch_up(**kwargs: Any) -> None:
-    from categorizer.threshold import certify_if_evidence_grew
+    from categorizer.threshold import check_threshold
     from categorizer.training import train_if_due
     from categorizer.versions import find_active_version
 
     if version := find_active_version():
-        certify_if_evidence_grew(version)
+        check_threshold(version)
         train_if_due()

@@ -25,6 +25,10 @@ TYPICAL_SHARE = TYPICAL_ERRORS = 0.5
 SMALLEST_SHARE = 0.15
 # The chance of passing that "how many more validations" aims at.
 POWER = 0.8
+# A fall is sought in which the odds of an error are FALL times what the target allows (for 90%, down to 78%). It is
+# believed once it explains the latest answers ALARM times better than the target does.
+FALL, ALARM = 2.5, 50
+FEWEST_ERRORS = 4  # two slips among the first three audits should not stop automation
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,21 @@ def p_value(errors: ArrayLike, assigned: ArrayLike, target: float) -> np.ndarray
 def under_target(right: int, total: int, target: float, significance: float = 0.05) -> bool:
     """Whether so few audited assignments are right that chance is a poor excuse."""
     return bool(total and bdtr(right, total, target) <= significance)
+
+
+def refute(right: ArrayLike, target: float) -> int | None:
+    """Where audited assignments, oldest first, began to contradict the target; None if they do not.
+
+    A CUSUM (Page, 1954) finds a recent fall, which a long good record would hide from the test on them all.
+    """
+    hits = np.asarray(right, dtype=bool)
+    if (~hits).sum() < FEWEST_ERRORS:
+        return None
+    log_ratios = np.where(hits, 0, math.log(FALL)) - math.log(target + FALL * (1 - target))
+    from_each = np.cumsum(log_ratios[::-1])[::-1]
+    if from_each.max() >= math.log(ALARM):
+        return int(from_each.argmax())
+    return 0 if under_target(int(hits.sum()), len(hits), target) else None
 
 
 def certify(

@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import partial
 from typing import Any, NamedTuple
 
-from django.template.defaultfilters import floatformat, yesno
+from django.template.defaultfilters import yesno
 from django.utils.translation import gettext_lazy as _
 
 from correctness.forms import PolicyForm
@@ -17,9 +17,11 @@ _SHARES = ("target_precision", "confidence", "certified_audit_share", "uncertifi
 _WORDING: dict[str, tuple[Any, Callable[[Any], Any]]] = {
     "mode": (_("Mode"), lambda mode: Policy.Mode(mode).label),
     **{name: (PolicyForm.base_fields[name].label, _share) for name in _SHARES},
+    "audit_mode": (_("Audits"), lambda mode: Policy.AuditMode(mode).label),
     "model_version": (_("Model"), str),
-    "threshold": (_("Threshold"), lambda threshold: floatformat(threshold, 3)),
+    "threshold": (_("Threshold"), partial(percent, digits=1)),
     "certified": (_("Certified"), yesno),
+    "refuted": (_("Refuted"), yesno),
 }
 
 
@@ -33,7 +35,7 @@ def entry_of(change: PolicyChange) -> Entry:
     differences = [
         (label, _shown(change.before[name], write), _shown(change.after[name], write))
         for name, (label, write) in _WORDING.items()
-        if change.before[name] != change.after[name]
+        if change.before.get(name) != change.after.get(name)
     ]
     return Entry(change.created_at, change.user.username if change.user else "", differences)
 

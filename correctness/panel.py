@@ -22,7 +22,7 @@ from correctness.forecast import Forecast, forecasts
 from correctness.forms import PolicyForm
 from correctness.history import entry_of
 from correctness.models import Policy, PolicyChange
-from correctness.policy import SETTINGS, Evidence, certify_policy, policy_of
+from correctness.policy import SETTINGS, Evidence, apply_settings, certify_policy, policy_of
 from romulus.errors import UserError
 from romulus.roles import SignedInRequest
 
@@ -51,6 +51,7 @@ class Outlook:
         curve = CoverageCurve.of(*self.evidence).thinned(CHART_POINTS)
         columns = (curve.thresholds, curve.coverage, curve.precision, *curve.band(policy.confidence))
         certified = [policy.certificate.get(end) for end in ("threshold", "strictest")]
+        by_hand = policy.audit_share if policy.audits_as_needed else policy.uncertified_audit_share
         return json.dumps(
             {
                 "points": np.column_stack(columns).round(5).tolist(),
@@ -58,7 +59,7 @@ class Outlook:
                 "threshold": policy.threshold,
                 "chosen": self.forecast._asdict(),
                 "certified": [f._asdict() for f in self._forecasts(certified, 0)] if None not in certified else [],
-                "stops": [f._asdict() for f in self._forecasts(SLIDER_STOPS, policy.uncertified_audit_share)],
+                "stops": [f._asdict() for f in self._forecasts(SLIDER_STOPS, by_hand)],
             }
         )
 
@@ -81,6 +82,7 @@ class Panel:
     count_waiting: Callable[[float], int]  # how many waiting items a threshold would assign
     change_policy: Callable[..., object]  # takes the user, and the settings by name
     review_seconds: float | None = None  # the usual time of one review, where it has been measured
+    weigh: Callable[[Policy], object] | None = None  # sets a proposed policy's state, if certifying it is not enough
 
     @cached_property
     def in_force(self) -> Outlook:
@@ -89,6 +91,11 @@ class Panel:
     @cached_property
     def form(self) -> PolicyForm:
         return PolicyForm.showing(self.in_force.policy)
+
+    @cached_property
+    def revision(self) -> str:
+        """Sent back with the form, so that a page opened earlier cannot undo a colleague's change unawares."""
+        return " ".join(str(getattr(self.in_force.policy, name)) for name in SETTINGS)
 
     def history(self, number: str | None = None) -> dict[str, Any]:
         changes = PolicyChange.objects.filter(policy=self.system).select_related("user")
@@ -108,22 +115,24 @@ class Panel:
         return render(request, "correctness/outlook.html", {"panel": self} | self._preview(PolicyForm(request.GET)))
 
     def _preview(self, form: PolicyForm) -> dict[str, Any]:
-        if not form.is_valid():
-            return {"outlook": self.in_force, "problems": form.problems()}
+        if problems := self._problems(form):
+            return {"outlook": self.in_force, "problems": problems}
         current, proposed = self.in_force.policy, policy_of(self.system)
-        for name, value in form.cleaned_data.items():
-            setattr(proposed, name, value)
+        apply_settings(proposed, form.cleaned_data)
         if all(getattr(proposed, name) == getattr(current, name) for name in SETTINGS):
             return {"outlook": self.in_force}
-        certify_policy(proposed, self.evidence)
+        if self.weigh:
+            self.weigh(proposed)
+        else:
+            certify_policy(proposed, self.evidence)
         before, after = current.threshold, proposed.threshold
         waiting = self.count_waiting(after) if after is not None and (before is None or after < before) else 0
         stricter = before is not None and (after is None or after > before)
         return {"outlook": self._outlook(proposed), "proposed": True, "waiting": waiting, "stricter": stricter}
 
     def _apply(self, request: SignedInRequest, form: PolicyForm) -> None:
-        if not form.is_valid():
-            messages.error(request, " ".join([gettext("Nothing was changed."), *form.problems()]))
+        if problems := self._problems(form):
+            messages.error(request, " ".join([gettext("Nothing was changed."), *problems]))
             return
         try:
             self.change_policy(request.user, **form.cleaned_data)
@@ -131,6 +140,11 @@ class Panel:
             messages.error(request, str(error))
         else:
             messages.success(request, gettext("The new settings are in force."))
+
+    def _problems(self, form: PolicyForm) -> list[str]:
+        if form.data.get("revision", self.revision) != self.revision:
+            return [gettext("Someone changed these settings after this page was opened: look at theirs first.")]
+        return form.problems()
 
     def _outlook(self, policy: Policy) -> Outlook:
         return Outlook(policy, self.evidence, self.review_seconds or ASSUMED_REVIEW_SECONDS)

@@ -1,6 +1,7 @@
-"""Tells the admins by e-mail when audited precision falls significantly under target, once per episode."""
+"""Tells the admins by e-mail when the threshold is refuted, once per episode."""
 
 import logging
+from datetime import timedelta
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -10,40 +11,52 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone, translation
 
-from correctness.certification import under_target
-from correctness.models import System
+from categorizer.evidence import Tally
+from categorizer.threshold import check_threshold
+from categorizer.versions import active_version
+from correctness.models import Policy, System
 from correctness.policy import policy_of
-from dashboard.audits import Tally
 from dashboard.models import AuditAlert
-from dashboard.snapshots import read
 from romulus.roles import Role
 
 logger = logging.getLogger(__name__)
 
-# An episode ends at a laxer level than it starts, or a figure at the edge would send one e-mail after another.
-RECOVERY_SIGNIFICANCE = 0.25
+RETRY_AFTER = timedelta(minutes=15)  # a silent mail server holds the worker for EMAIL_TIMEOUT each time
 
 
 def watch_audits() -> None:
-    audits, target = Tally.of(read("activity").content["audits"]), policy_of(System.OFFERS).target_precision
-    ongoing = AuditAlert.objects.filter(ended_at=None)
-    if not under_target(audits.right, audits.total, target, RECOVERY_SIGNIFICANCE):
+    check_threshold(active_version())
+    policy, ongoing = policy_of(System.OFFERS), AuditAlert.objects.filter(ended_at=None)
+    if not policy.refuted:
         ongoing.update(ended_at=timezone.now())
-    elif audits.is_under(target) and not ongoing.exists():
+        return
+    audits = Tally(policy.refutation["right"], policy.refutation["total"])
+    if not (alert := ongoing.first()):
         logger.warning("Audited precision is under target: %d right out of %d", *audits)
-        _write_to_admins(audits, target)  # first, so that a message that cannot be sent is tried again next time
-        AuditAlert.objects.create(audited=audits.total, right=audits.right, target=target)
+        alert = AuditAlert(audited=audits.total, right=audits.right, target=policy.target_precision)
+    elif alert.delivery == AuditAlert.Delivery.SENT or (
+        alert.delivery == AuditAlert.Delivery.FAILED and timezone.now() - alert.tried_at < RETRY_AFTER
+    ):
+        return
+    alert.delivery, alert.tried_at = _write_to_admins(policy), timezone.now()
+    alert.save()
 
 
-def _write_to_admins(audits: Tally, target: float) -> None:
+def _write_to_admins(policy: Policy) -> AuditAlert.Delivery:
     """In every language, since an account does not record its own."""
     admins = User.objects.filter(Q(groups__name=Role.ADMIN) | Q(is_superuser=True), is_active=True).exclude(email="")
+    if not (addresses := sorted(set(admins.values_list("email", flat=True)))):
+        return AuditAlert.Delivery.NO_RECIPIENT
     subjects, bodies = [], []
     for language, _ in settings.LANGUAGES:
         with translation.override(language):
             subjects.append(translation.gettext("Audited precision is under target"))
-            bodies.append(render_to_string("dashboard/alert_email.txt", {"audits": audits, "target": target}).strip())
+            bodies.append(" ".join(render_to_string("dashboard/alert_email.txt", {"policy": policy}).split()))
     if settings.PUBLIC_URL:
         bodies.append(settings.PUBLIC_URL.rstrip("/") + reverse("dashboard:home"))
-    addresses = sorted(set(admins.values_list("email", flat=True)))
-    send_mail(f"[Romulus] {' / '.join(subjects)}", "\n\n---\n\n".join(bodies), None, addresses)
+    try:
+        send_mail(f"[Romulus] {' / '.join(subjects)}", "\n\n---\n\n".join(bodies), None, addresses)
+    except OSError as error:  # SMTP's own errors included
+        logger.warning("The admins could not be told: %s", error)
+        return AuditAlert.Delivery.FAILED
+    return AuditAlert.Delivery.SENT

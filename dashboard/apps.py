@@ -25,6 +25,6 @@ def catch_up(**kwargs: Any) -> None:
     from dashboard.snapshots import refresh_if_stale
 
     if find_active_version():
-        refresh_if_stale("activity")
-        refresh_if_stale("quality")
         watch_audits()
+        for name in ("activity", "quality", "progress"):
+            refresh_if_stale(name)

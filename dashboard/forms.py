@@ -8,25 +8,37 @@ from django.utils.translation import gettext_lazy as _
 
 from categorizer.models import ModelVersion, ReviewRule
 from categorizer.recalls import Criteria
+from correctness.forms import PercentField
 from offers.models import Import
 from ontology.catalogue import active_catalogue
 from ontology.models import Category
+from ranking.words import fold
 
 IMPORTS_LISTED = 200
 
 
 class CategoryField(forms.CharField):
-    """A code, alone or followed by its name as the list of suggestions writes it."""
+    """A code, a name or a part of one that no other category shares, or both as the list of suggestions has them."""
 
     widget = forms.TextInput({"list": "categories", "autocomplete": "off", "placeholder": _("Code or name")})
 
     def clean(self, value: Any) -> str | None:
         if not (text := super().clean(value)):
             return None
-        code = text.split()[0].upper()
-        if known := self.resolve(code):
+        if known := self.resolve(text.split()[0].upper()):
             return known
-        raise forms.ValidationError(gettext("“%(text)s” is not a category’s code.") % {"text": text[:40]})
+        labels, sought = active_catalogue().labels, fold(text)
+        names = {code: fold(label) for code, label in labels.items()}
+        found = [code for code, name in names.items() if name == sought] or [
+            code for code, name in names.items() if all(word in name for word in sought.split())
+        ]
+        if len(found) == 1:
+            return found[0]
+        if not found or not sought:
+            raise forms.ValidationError(gettext("No category has the code or name “%(text)s”.") % {"text": text[:40]})
+        several = gettext("“%(text)s” fits several categories, such as %(examples)s.")
+        examples = "; ".join(f"{code} {labels[code]}" for code in found[:3])
+        raise forms.ValidationError(several % {"text": text[:40], "examples": examples})
 
     def resolve(self, code: str) -> str | None:
         return active_catalogue().resolve(code)
@@ -50,7 +62,9 @@ class RecallForm(forms.Form):
     model_version = forms.ModelChoiceField(
         ModelVersion.objects.only("pk").order_by("-pk"), label=_("Model"), empty_label=_("Any"), required=False
     )
-    up_to = forms.FloatField(label=_("Ĉ up to"), min_value=0, max_value=1, required=False)
+    up_to_percent = PercentField(label=_("Ĉ up to (%)"), min_value=0, max_value=100, required=False)
+    up_to = forms.FloatField(label=_("Ĉ up to"), min_value=0, max_value=1, required=False, widget=forms.HiddenInput)
+    since = forms.DateField(label=_("Came in since"), required=False, widget=forms.DateInput({"type": "date"}))
     code = PastCategoryField(label=_("Category"), required=False)
     origin = forms.ModelChoiceField(Import.objects.all(), label=_("Import"), required=False)
     source = SourceField(required=False)
@@ -63,7 +77,10 @@ class RecallForm(forms.Form):
         self.fields["origin"].widget.choices = [("", _("Any")), *((pk, f"{pk} · {name}") for pk, name in imports)]
 
     def criteria(self) -> Criteria:
-        return Criteria(**{name: getattr(value, "pk", value) for name, value in self.cleaned_data.items()})
+        given = {name: getattr(value, "pk", value) for name, value in self.cleaned_data.items()}
+        if (share := given.pop("up_to_percent")) is not None:
+            given["up_to"] = share
+        return Criteria(**given | {"since": given["since"] and given["since"].isoformat()})
 
 
 class RuleForm(forms.Form):

@@ -24,7 +24,8 @@ def offer_metrics() -> Iterator[Metric]:
         ("threshold", "Offers are assigned above this correctness.", now.threshold),
         ("threshold_certified", "1 if the threshold is certified.", now.certified),
         ("audited_precision", "Share of recent audited assignments that were right.", now.audited_precision),
-        ("under_target", "1 if audits show precision to be under the target.", now.under_target),
+        ("under_target", "1 while audits refute the threshold.", now.under_target),
+        ("unanswered_audits", "Drawn offers that count against the target.", now.unanswered),
     ):
         if value is not None:
             yield GaugeMetricFamily(f"romulus_{name}", meaning, float(value))

@@ -2,6 +2,7 @@
 
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 
 class Snapshot(models.Model):
@@ -18,13 +19,20 @@ class Snapshot(models.Model):
 
 
 class AuditAlert(models.Model):
-    """An episode of audited precision under target, of which the admins were told once."""
+    """An episode of audited precision under target, of which the admins are told once."""
+
+    class Delivery(models.TextChoices):
+        SENT = "sent"
+        NO_RECIPIENT = "no_recipient", _("No e-mail was sent: no admin has an address.")
+        FAILED = "failed", _("The mail server did not take the alert. It will be tried again.")
 
     audited = models.PositiveIntegerField()
     right = models.PositiveIntegerField()
     target = models.FloatField()
     started_at = models.DateTimeField(default=timezone.now)
     ended_at = models.DateTimeField(null=True)
+    delivery = models.CharField(max_length=12, choices=Delivery, default=Delivery.SENT)
+    tried_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return f"alert of {self.started_at:%Y-%m-%d}"

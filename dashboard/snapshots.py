@@ -12,7 +12,7 @@ from offers.models import Offer
 from romulus.background import runs
 from romulus.background.models import Queue, Run
 
-FORMAT = 1  # raise it when a report changes shape: older snapshots are then ignored
+FORMAT = 2  # raise it when a report changes shape: older snapshots are then ignored
 SMALL_INSTALLATION = 10_000  # offers, up to which a report is quick enough to be worked out within a request
 SHORTEST_LIFE = timedelta(seconds=20)  # or an open page would keep a worker busy throughout an import
 LONGEST_LIFE = timedelta(minutes=15)  # a stamp can miss a slow transaction, and ages move on by themselves

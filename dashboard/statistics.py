@@ -5,9 +5,10 @@ from datetime import datetime
 
 from django.utils import timezone
 
+from categorizer.evidence import Window, read_window
+from categorizer.versions import active_version
 from correctness.models import Policy, System
 from correctness.policy import policy_of
-from dashboard.audits import Tally
 from dashboard.snapshots import Reading, read, stale_since
 from offers.models import Offer
 
@@ -16,7 +17,7 @@ RECENT_DAYS = 30  # counting only days on which something happened
 
 @dataclass(frozen=True)
 class Headline:
-    """The policy's part is live. The counts are from `as_of`, which lags a little on a large installation."""
+    """The policy and the fair sample are live. The counts are from `as_of`, which lags on a large installation."""
 
     offers: dict[str, int]  # by status
     routed: int  # offers routed on recent days
@@ -37,17 +38,18 @@ class Headline:
     audited_precision: float | None
     under_target: bool
     as_of: datetime
+    state: str = Policy.State.NOT_ENOUGH_EVIDENCE
+    unanswered: int = 0  # drawn offers that count against the target
 
 
 def headline() -> Headline:
-    return headline_from(read("activity"), read("quality"), policy_of(System.OFFERS))
+    return summarise(read("activity"), read("quality"), policy_of(System.OFFERS), read_window(active_version()))
 
 
-def headline_from(activity: Reading, quality: Reading, policy: Policy) -> Headline:
+def summarise(activity: Reading, quality: Reading, policy: Policy, window: Window) -> Headline:
     queue, figures = activity.content["queue"], quality.content["figures"]
     recent = activity.content["days"][-RECENT_DAYS:]
     routed, assigned = sum(day["routed"] for day in recent), sum(day["assigned"] for day in recent)
-    audits = Tally.of(activity.content["audits"])
     return Headline(
         offers=dict.fromkeys(Offer.Status.values, 0) | activity.content["statuses"],
         routed=routed,
@@ -55,7 +57,7 @@ def headline_from(activity: Reading, quality: Reading, policy: Policy) -> Headli
         queue_size=queue["size"],
         oldest_waiting=queue["oldest"] and datetime.fromisoformat(queue["oldest"]),
         validations=quality.content["validations"],
-        fair_validations=figures["offers"],
+        fair_validations=len(window.outcomes),
         accuracy=figures.get("accuracy"),
         model_version=policy.model_version,
         mode=policy.mode,
@@ -64,8 +66,10 @@ def headline_from(activity: Reading, quality: Reading, policy: Policy) -> Headli
         target_precision=policy.target_precision,
         confidence=policy.confidence,
         validations_needed=policy.certificate.get("validations_needed"),
-        audited=audits.total,
-        audited_precision=audits.precision,
-        under_target=audits.is_under(policy.target_precision),
+        audited=window.tally.total,
+        audited_precision=window.tally.precision,
+        under_target=policy.refuted,
         as_of=stale_since(activity, quality) or timezone.now(),
+        state=policy.state,
+        unanswered=len(window.unanswered),
     )

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext
 
+from categorizer import ledger
 from offers.decisions import decide_group, known_codes, lock_group, undo_decision
 from offers.models import Decision, Offer
 from ontology.catalogue import active_catalogue
@@ -168,6 +169,7 @@ def _defer(kind: type[Skip] | type[Flag], user: User, offer_id: int, token: UUID
     if deferral.offer_id != offer_id:
         raise UserError(gettext("This token was already used for another offer."))
     leases.release(user, offer.group)
+    ledger.pass_over(offer.group)
     return token
 
 

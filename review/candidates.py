@@ -12,6 +12,7 @@ from django.db.models.lookups import Exact
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from categorizer import ledger
 from offers.models import Offer, OfferQuerySet
 from offers.models.offer import SUGGESTED_GRAND_DOMAIN
 from review.blindness import in_audited_group, is_decoy
@@ -85,8 +86,15 @@ def in_order(queued: OfferQuerySet, selection: Selection) -> Candidates:
         yield queued.filter(~in_audited_group(), audit=False).order_by(f"{sign}correctness", f"{sign}pk")
 
 
+def drawn(queued: OfferQuerySet) -> Candidates:
+    """The fair sample's waiting offers, in the order of the draw."""
+    if ids := ledger.waiting_ids():
+        yield queued.filter(pk__in=ids).order_by("ledger_entry__passed_over", "ledger_entry")
+
+
 def audits(queued: OfferQuerySet, selection: Selection, urgent: bool) -> Candidates:
-    """The audits that `in_order` left out, from a random place."""
+    """Drawn offers keep moving behind a long queue. Then their reposts, which `in_order` left out."""
+    yield from drawn(queued)
     if selection.order != Order.OLDEST and (start := _random_id(tier(Offer.objects.filter(audit=True), urgent))):
         yield queued.filter(audit=True, pk__gte=start).order_by("pk")
         yield queued.filter(audit=True, pk__lt=start).order_by("pk")

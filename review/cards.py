@@ -113,7 +113,7 @@ def _card(
 ) -> Card:
     codes = [] if offer.error else list(dict.fromkeys(codes))[:MOST_SUGGESTIONS]
     suggestions = explain(offer.text, codes, group=offer.group) if codes else []
-    # Enter keeps a person's answer where there is one, and only otherwise takes the first suggestion.
+    # Enter keeps a person's answer where there is one, or else the first suggestion. A blind card leads nobody.
     answer, decision = (own_review, own_review.first) if own_review else (standing, standing)
     kept = _in_use(answer.codes, decision) if answer and decision else []
     labels = active_catalogue().labels
@@ -125,7 +125,7 @@ def _card(
         "standing": standing,
         "answer": answer,
         "kept": [(code, labels[code]) for code in kept],
-        "selected": next(iter(kept if answer else codes), ""),
+        "selected": next(iter(kept if answer or correctness is None else codes), ""),
         "passages": highlight(offer.text, suggestions),
         "suggestions": [(found, (tags or {}).get(found.code, [])) for found in suggestions],
         "correctness": correctness,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from django.contrib.auth.models import User
 from django.utils import timezone
 
+from categorizer import ledger
 from offers.models import Offer, OfferQuerySet
 from review import candidates, leases
 from review.candidates import Candidates, Selection
@@ -32,7 +33,8 @@ def claim(
 ) -> list[Lease]:
     """Lease up to `count` offers beyond those in `holding`. Offers already leased to this tab come back first."""
     claimed = leases.resume(user, str(selection), holding, tab)[:count]
-    while len(claimed) < count and (lease := _claim_one(user, selection, tab)):
+    sample_first = len(claimed) < count and ledger.fill_sample()
+    while len(claimed) < count and (lease := _claim_one(user, selection, tab, sample_first)):
         claimed.append(lease)
     return claimed
 
@@ -74,12 +76,12 @@ def backlog(user: User, selection: Selection, tab: str = "") -> Backlog:
     )
 
 
-def _claim_one(user: User, selection: Selection, tab: str) -> Lease | None:
-    each = (lease_each(offers, user, str(selection), tab) for offers in _by_priority(user, selection))
+def _claim_one(user: User, selection: Selection, tab: str, sample_first: bool) -> Lease | None:
+    each = (lease_each(offers, user, str(selection), tab) for offers in _by_priority(user, selection, sample_first))
     return next(chain.from_iterable(each), None)
 
 
-def _by_priority(user: User, selection: Selection) -> Candidates:
+def _by_priority(user: User, selection: Selection, sample_first: bool) -> Candidates:
     offers = candidates.open_to(user)
     chosen = offers.filter(selection.condition)
     if candidates.anything_urgent():
@@ -90,6 +92,8 @@ def _by_priority(user: User, selection: Selection) -> Candidates:
     if selection.condition and random.random() < OVERDUE_CHANCE:
         yield from candidates.overdue(offers)
     usual = candidates.tier(chosen, False)
+    if sample_first:
+        yield from candidates.drawn(usual)
     yield from _mixed(
         (ORDINARY, candidates.in_order(usual, selection)),
         (AUDITS, candidates.audits(usual, selection, False)),

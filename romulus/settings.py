@@ -139,6 +139,7 @@ CONTENT_SECURITY_POLICY = {
 }
 
 globals().update(env.email_url("EMAIL_URL", default="consolemail://"))
+EMAIL_TIMEOUT = 10  # seconds; alerts are sent by the worker that trains
 DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", "romulus@localhost")
 
 LANGUAGE_CODE = "en"

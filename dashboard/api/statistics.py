@@ -5,6 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from correctness.models import Policy
 from dashboard.statistics import headline
 from romulus.api.views import ApiView
 from romulus.roles import Role
@@ -22,6 +23,8 @@ class StatisticsSerializer(serializers.Serializer):
     model_version = serializers.IntegerField(allow_null=True)
     threshold = serializers.FloatField(allow_null=True)
     certified = serializers.BooleanField()
+    state = serializers.ChoiceField(Policy.State.choices)
+    unanswered = serializers.IntegerField(help_text="Drawn offers that count against the target.")
     target_precision = serializers.FloatField()
     audited = serializers.IntegerField(help_text="Recent assignments that people have audited.")
     audited_precision = serializers.FloatField(allow_null=True)

@@ -1,5 +1,7 @@
 """The offers' threshold, and recalling what was assigned under it."""
 
+from datetime import date
+
 from django.utils.translation import gettext
 from drf_spectacular.utils import OpenApiExample, extend_schema
 from rest_framework import serializers
@@ -20,7 +22,10 @@ class SettingsSerializer(serializers.ModelSerializer):
     class Meta:
         model = Policy
         fields = SETTINGS
-        extra_kwargs = {"manual_threshold": {"help_text": "Used when `mode` is `manual`."}}
+        extra_kwargs = {
+            "manual_threshold": {"help_text": "Used when `mode` is `manual`."},
+            "audit_mode": {"help_text": "Becomes `fixed` when an audit share is given without it."},
+        }
 
 
 class CertificateSerializer(serializers.Serializer):
@@ -32,13 +37,14 @@ class CertificateSerializer(serializers.Serializer):
 
 
 class ThresholdSerializer(serializers.ModelSerializer):
-    threshold = serializers.FloatField(allow_null=True, help_text="Assign when Ĉ is above; null when switched off.")
+    threshold = serializers.FloatField(allow_null=True, help_text="Assign when Ĉ is above; null when off or stopped.")
     certified = serializers.BooleanField()
+    state = serializers.ChoiceField(Policy.State.choices)
     certificate = CertificateSerializer()
 
     class Meta:
         model = Policy
-        fields = read_only_fields = ("threshold", "certified", "model_version", "certificate", *SETTINGS)
+        fields = read_only_fields = ("threshold", "certified", "state", "model_version", "certificate", *SETTINGS)
 
 
 class CriteriaSerializer(serializers.Serializer):
@@ -47,6 +53,10 @@ class CriteriaSerializer(serializers.Serializer):
     code = serializers.CharField(max_length=10, required=False)
     origin = IdField(required=False, help_text="The id of an import.")
     source = serializers.CharField(max_length=100, required=False)  # type: ignore[assignment]
+    since = serializers.DateField(required=False, help_text="Offers that came in on this day or later.")
+
+    def validate_since(self, day: date) -> str:
+        return day.isoformat()
 
     def validate_code(self, code: str) -> str:
         return code.upper()

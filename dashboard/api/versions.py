@@ -65,9 +65,13 @@ class OneVersion(RetrieveModelMixin, VersionView):
 
 
 class Activation(VersionView):
-    @extend_schema(summary="Make a version the active one; this is also how to roll back", request=None)
+    @extend_schema(
+        summary="Make a version the active one; this is also how to roll back",
+        description="It is active at once. Its day-one threshold holds until it is certified, in the background.",
+        request=None,
+    )
     def post(self, request: Request, pk: int) -> Response:
-        activate_version(version := self.get_object(), self.person)
+        activate_version(version := self.get_object(), self.person, wait=False)
         return Response(self.get_serializer(version).data)
 
 

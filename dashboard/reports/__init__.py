@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 
 from django.db.models import Max, QuerySet
 
-from categorizer.models import ModelVersion
+from categorizer.models import LedgerEntry, ModelVersion
+from correctness.models import PolicyChange
 from dashboard.reports.activity import activity
+from dashboard.reports.progress import progress
 from dashboard.reports.quality import quality
 from dashboard.reports.versions import comparison, stranded
 from offers.models import Decision, DeletedOffer, Import, Offer
@@ -23,7 +25,13 @@ def _validation_inputs() -> object:
         _last_change(DeletedOffer.objects.all()),
         list(ModelVersion.objects.filter(active=True).values_list("pk")),
         list(Import.objects.filter(representative=False).order_by("pk").values_list("pk")),
+        LedgerEntry.objects.current().count(),
     )
+
+
+def _progress_inputs() -> object:
+    scored = Offer.objects.order_by("-pk").values_list("pk", "model_version").first()
+    return _validation_inputs(), scored, PolicyChange.objects.aggregate(last=Max("pk"))
 
 
 def _offer_inputs() -> object:
@@ -41,6 +49,7 @@ def _last_change(rows: QuerySet[Any]) -> object:
 REPORTS = {
     "activity": Report(activity, _offer_inputs),
     "quality": Report(quality, _validation_inputs),
+    "progress": Report(progress, _progress_inputs),
     "comparison": Report(comparison, _validation_inputs),
     "stranded": Report(stranded, _validation_inputs),
 }

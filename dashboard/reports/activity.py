@@ -1,7 +1,6 @@
 """What became of the offers: automation day by day, audits, and the queue."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from itertools import pairwise
 from statistics import median
@@ -11,9 +10,11 @@ from django.db.models import Count, F, Min, Q
 from django.db.models.functions import Floor, TruncDate
 from django.utils import timezone
 
+from categorizer.evidence import draws
+from categorizer.models import LedgerEntry
 from categorizer.threshold import assignable_offers
-from dashboard.audits import Audit, audited_assignments, latest_audits
 from offers.models import Decision, Offer
+from ontology.editions import active_edition
 
 HISTORY = timedelta(days=365)
 QUEUE_AGES = (timedelta(hours=1), timedelta(days=1), timedelta(days=7), timedelta(days=30))
@@ -24,13 +25,16 @@ FEWEST_TIMED_REVIEWS, LATEST_TIMED_REVIEWS = 20, 500
 
 def activity() -> dict[str, Any]:
     since = timezone.now() - HISTORY
-    audits = audited_assignments(since)
     sources = Offer.objects.exclude(source="").values_list("source").annotate(size=Count("*")).order_by("-size")
-    waiting = assignable_offers().values_list(Floor(F("correctness") * WAITING_BINS)).annotate(Count("pk"))
+    waiting = (
+        assignable_offers()
+        .filter(audit=False)
+        .values_list(Floor(F("correctness") * WAITING_BINS))
+        .annotate(Count("pk"))
+    )
     return {
         "statuses": dict(Offer.objects.values_list("status").annotate(size=Count("*"))),
-        "days": _days(since, audits),
-        "audits": latest_audits(audits),
+        "days": _days(since),
         "queue": _queue(),
         "waiting": [[place / WAITING_BINS, size] for place, size in waiting],
         "sources": [source for source, _ in sources[:SOURCES_LISTED]],
@@ -38,7 +42,7 @@ def activity() -> dict[str, Any]:
     }
 
 
-def _days(since: datetime, audits: Sequence[Audit]) -> list[dict[str, Any]]:
+def _days(since: datetime) -> list[dict[str, Any]]:
     # An offer that came in already decided, as a validated import or a repost, was never routed.
     routing = (
         Offer.objects.filter(created_at__gte=since, model_version__isnull=False)
@@ -51,8 +55,9 @@ def _days(since: datetime, audits: Sequence[Audit]) -> list[dict[str, Any]]:
     for day, routed, assigned in routing:
         days[day].update(routed=routed, assigned=assigned)
     zone = timezone.get_default_timezone()
-    for audit in audits:
-        days[audit.assigned_at.astimezone(zone).date()].update(audited=1, right=int(audit.right))
+    for draw in draws(LedgerEntry.objects.audits().filter(drawn_at__gte=since), active_edition().pk):
+        if draw.confirmed is not None:
+            days[draw.drawn_at.astimezone(zone).date()].update(audited=1, right=int(draw.confirmed))
     return [{"day": day.isoformat(), **counts} for day, counts in sorted(days.items())]
 
 

@@ -1,49 +1,39 @@
 """How the active version does on validated offers that it was not fitted on."""
 
-from base64 import b64decode, b64encode
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
-
-from categorizer.assessments import Outcome, fair_evidence, figures, outcomes
+from categorizer.assessments import Outcome, evidence_of, figures, outcomes
+from categorizer.evidence import read_window
 from categorizer.versions import active_version
 from correctness.coverage import precision_bounds
 from correctness.metrics import calibration_error, reliability_bins
-from correctness.policy import Evidence
+from offers.validations import validations
+from ontology.catalogue import catalogue_of
 
 LEVELS = {"grand_domain": 1, "professional_domain": 3, "category": None}  # by the length of their codes
 ROWS_LISTED = 15
 OFFERS_PER_PAIR = 100
-PACKED = np.dtype([("correctness", "<f8"), ("right", "?")])
 
 
 def quality() -> dict[str, Any]:
     version = active_version()
-    found = outcomes(version)
-    fair = [outcome for outcome in found if outcome.validation.fair]
-    evidence = fair_evidence(found)
+    base, fair = validations(catalogue_of(version.edition_id)), read_window(version).outcomes
+    evidence = evidence_of(fair)
     levels = {level: [_agrees(outcome, length) for outcome in fair] for level, length in LEVELS.items()}
     levels["listed"] = [outcome.listed for outcome in fair]
     return {
         "version": version.pk,
         "edition": version.edition_id,
-        "validations": len(found),
+        "validations": len(base),
         "figures": figures(fair) | ({"calibration_error": calibration_error(*evidence)} if fair else {}),
-        "evidence": b64encode(np.array(list(zip(*evidence, strict=True)), dtype=PACKED).tobytes()).decode(),
         "bins": [found_bin._asdict() for found_bin in reliability_bins(*evidence)],
         "levels": [_accuracy(level, verdicts) for level, verdicts in levels.items() if verdicts],
         "domains": _accuracy_by(fair, lambda outcome: "".join(outcome.validation.codes)[:1]),
         "sources": _accuracy_by(fair, lambda outcome: outcome.validation.source),
-        "confusions": _confusions(found),
+        "confusions": _confusions(outcomes(version, base)),
     }
-
-
-def evidence_in(report: dict[str, Any]) -> Evidence:
-    """The fair sample is stored packed, as tens of thousands of JSON numbers are slow to read."""
-    packed = np.frombuffer(b64decode(report["evidence"]), dtype=PACKED)
-    return Evidence(packed["correctness"].tolist(), packed["right"].tolist())
 
 
 def _agrees(outcome: Outcome, length: int | None) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 from scipy.special import bdtr
 
 from categorizer.assessments import Outcome, figures, outcomes
+from categorizer.evidence import read_window
 from categorizer.models import ModelVersion
 from offers.validations import stranded_decisions
 from ontology.catalogue import active_catalogue
@@ -14,16 +15,20 @@ SIGNIFICANCE = 0.05
 
 
 def comparison(*numbers: int) -> dict[str, Any]:
-    first, second = ({o.validation.group: o for o in outcomes(ModelVersion.objects.get(pk=n))} for n in numbers)
-    pairs = [(outcome, second[group]) for group, outcome in first.items() if group in second]
-    return {"fair": _side_by_side([pair for pair in pairs if pair[0].validation.fair]), "all": _side_by_side(pairs)}
+    versions = [ModelVersion.objects.get(pk=number) for number in numbers]
+    return {
+        "fair": _side_by_side(*(read_window(version).outcomes for version in versions)),
+        "all": _side_by_side(*map(outcomes, versions)),
+    }
 
 
 def stranded() -> dict[str, Any]:
     return {"decisions": [decision.pk for decision in stranded_decisions(active_catalogue())]}
 
 
-def _side_by_side(pairs: Sequence[tuple[Outcome, Outcome]]) -> dict[str, Any]:
+def _side_by_side(firsts: Sequence[Outcome], seconds: Sequence[Outcome]) -> dict[str, Any]:
+    by_group = {outcome.validation.group: outcome for outcome in seconds}
+    pairs = [(o, by_group[o.validation.group]) for o in firsts if o.validation.group in by_group]
     verdicts = [(first.right, second.right) for first, second in pairs]
     alone = [verdicts.count((True, False)), verdicts.count((False, True))]
     return {

@@ -21,6 +21,7 @@ from offers.models import Import, Offer
 from ontology.catalogue import active_catalogue
 from romulus.background.models import Run
 from romulus.roles import SignedInRequest
+from romulus.templatetags.romulus import percent
 
 PER_PAGE = 10
 EXAMPLES = 8
@@ -35,7 +36,16 @@ def home(request: SignedInRequest) -> HttpResponse:
         "form": form,
         "rule_form": RuleForm(auto_id="rule_%s", label_suffix=""),
         "rules": [(rule, labels.get(rule.value, "")) for rule in ReviewRule.objects.order_by("kind", "value")],
-        "recalls": [(entry, [(form[name].label, value) for name, value in entry.criteria.items()]) for entry in log],
+        "recalls": [
+            (
+                entry,
+                [
+                    (form[name].label, percent(value, -2) if name == "up_to" else value)
+                    for name, value in entry.criteria.items()
+                ],
+            )
+            for entry in log
+        ],
         "recall_page": log,
         "run": Run.objects.unfinished().filter(kind="recall").first(),
         "imports": Import.objects.filter(validated=True).order_by("-pk").only("name", "representative"),

@@ -2,12 +2,12 @@ import pytest
 
 from categorizer import routing
 from categorizer.engine import Model
+from categorizer.ledger import is_drawn
 from categorizer.models import ReviewRule
 from categorizer.scheduling import score_later
 from categorizer.threshold import assignable_offers, change_policy
 from categorizer.training import train_version
 from categorizer.versions import active_version
-from offers.audits import is_drawn
 from offers.models import Assignment, Offer
 from offers.records import OfferText
 from tests.factories import JOBS, VAGUE, finish_runs, make_offer, record_decision

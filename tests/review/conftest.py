@@ -10,7 +10,7 @@ from tests.factories import JOBS, make_offer
 @pytest.fixture
 def waiting(edition):
     """waiting("D1102", correctness=0.4) stores an offer that waits for a person; `audit=True`, an assigned audit."""
-    shares = {"certified_audit_share": 0, "uncertified_audit_share": 0}
+    shares = {"audit_mode": "fixed", "certified_audit_share": 0, "uncertified_audit_share": 0}
     Policy.objects.filter(system=System.OFFERS).update(mode=Policy.Mode.OFF, **shares)
 
     def make(code="D1102", text=None, **fields):

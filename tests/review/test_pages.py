@@ -7,6 +7,7 @@ from offers.records import OfferText
 from review.actions import decide, flag
 from review.models import Flag, ReviewSettings
 from review.quality import suspect_labels
+from tests.factories import VAGUE
 
 CLAIM = {"count": 1, "holding": [], "origin": None, "domain": ""}
 
@@ -60,7 +61,7 @@ def test_a_failed_offer_opens_without_the_model(waiting, client_as):
 
 
 def test_a_contradicted_label_is_suspect_until_someone_checks_it(waiting, ann, person, client_as):
-    wrong, right, doubtful = (waiting(correctness=figure) for figure in (0.95, 0.95, 0.5))
+    wrong, right, doubtful = waiting(), waiting(), waiting(text=VAGUE)
     first = decide(ann, wrong.pk, ["N4101"]).decision_id
     decide(ann, right.pk, ["D1102"])
     decide(ann, doubtful.pk, ["N4101"])

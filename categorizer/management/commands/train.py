@@ -46,6 +46,10 @@ def describe_version(version: ModelVersion) -> str:
 
 
 def describe_policy(policy: Policy) -> str:
+    if policy.refuted and policy.mode == Policy.Mode.CERTIFIED:
+        found = "Refuted: {right} of {total} answers above {threshold:.3f} were right.".format(**policy.refutation)
+        effect = "Automation is stopped" if policy.threshold is None else f"Threshold raised to {policy.threshold:.3f}"
+        return f"{found} {effect}."
     if policy.threshold is None:
         return "Automation is off."
     certificate, threshold = policy.certificate, f"Threshold {policy.threshold:.3f}"

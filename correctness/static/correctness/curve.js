@@ -1,5 +1,5 @@
 // The chart of precision against coverage, with its band, the certified range, the target and the chosen threshold.
-import { colour, decimal, guide, paint, percent, shareAxis } from "./charts.js";
+import { colour, guide, paint, percent, shareAxis } from "./charts.js";
 
 const place = ({ coverage, precision }) => ({ x: coverage, y: precision });
 
@@ -39,7 +39,7 @@ export function curveChart({ points, target, chosen, certified }, words, onPick)
         tooltip: {
           displayColors: false,
           filter: ({ raw }) => "threshold" in raw,
-          callbacks: { title: ([item]) => item && `${words.chosen} ${decimal(3)(item.raw.threshold)}`, label: describe },
+          callbacks: { title: ([item]) => item && `${words.chosen} ${percent(1)(item.raw.threshold)}`, label: describe },
         },
       },
     },

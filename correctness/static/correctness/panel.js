@@ -7,8 +7,7 @@ const FORMATS = { coverage: percent(), precision: percent(1), lowest_precision: 
 const form = document.querySelector("[data-panel]");
 const slider = form.querySelector("[data-slider]");
 const canvas = form.querySelector("canvas");
-const failure = form.querySelector("[data-failure]");
-const { mode, manual_threshold: threshold, target_precision: target } = form.elements;
+const { mode, manual_percent: threshold, target_precision: target, audit_mode: audits } = form.elements;
 
 const readOutlook = () => JSON.parse(form.querySelector("[data-outlook]").dataset.outlook);
 let outlook = readOutlook();
@@ -16,13 +15,13 @@ const redraw = canvas ? draw(canvas, () => curveChart(outlook, canvas.dataset, s
 slider.value = threshold.value;
 
 function slideTo(value) {
-  slider.value = value;
+  slider.value = 100 * value;
   slider.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 function followSlider() {
   threshold.value = slider.value;
-  outlook.chosen = outlook.stops[Math.round(slider.value / slider.step)];
+  outlook.chosen = outlook.stops[slider.value];
   for (const figure of form.querySelectorAll("[data-figure]")) {
     figure.textContent = FORMATS[figure.dataset.figure](outlook.chosen[figure.dataset.figure]);
   }
@@ -34,6 +33,7 @@ form.addEventListener("input", ({ target: field }) => {
   form.querySelector("#apply-policy")?.setAttribute("aria-disabled", "true");
   if (field === slider || field === threshold) mode.value = "manual";
   if (field === target && mode.value === "manual") mode.value = "certified";
+  if (field.name.endsWith("audit_share")) audits.value = "fixed";
   if (field === threshold) slider.value = threshold.value;
   if (field === slider) followSlider();
 });
@@ -49,14 +49,9 @@ form.addEventListener("htmx:beforeRequest", () => { asked = settings(); });
 form.addEventListener("htmx:beforeSwap", ({ detail }) => { detail.shouldSwap &&= asked === settings(); });
 
 form.addEventListener("htmx:afterSwap", () => {
-  failure.hidden = true;
   outlook = readOutlook();
   if (mode.value === "certified" && outlook.threshold !== null) {
-    slider.value = threshold.value = Number(outlook.threshold.toFixed(3));
+    slider.value = threshold.value = Number((100 * outlook.threshold).toFixed(1));
   }
   redraw();
 });
-
-for (const name of ["htmx:responseError", "htmx:sendError"]) {
-  form.addEventListener(name, () => { failure.hidden = false; });
-}

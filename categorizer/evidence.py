@@ -1,0 +1,154 @@
+"""The fair sample as it is read: the one window of the ledger behind every certificate, alarm and figure."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from categorizer.assessments import BATCH, Outcome, assess, evidence_of
+from categorizer.ledger import FULL_SAMPLE, SMALLEST_SAMPLE
+from categorizer.models import LedgerEntry, LedgerQuerySet, ModelVersion
+from correctness.certification import under_target
+from correctness.policy import Evidence
+from offers.models import Decision
+from offers.records import OfferText
+from offers.validations import Validation
+from ontology.catalogue import catalogue_of
+
+MOST_IMPORTED = 10_000
+# A drawn offer counts as wrong once it has waited so long, or so many that were drawn after it have been answered.
+OVERDUE, OVERTAKEN = timedelta(days=14), 25
+
+
+class Tally(NamedTuple):
+    right: int
+    total: int
+
+    @classmethod
+    def of(cls, audits: Sequence[tuple[float, bool]], above: float = -1) -> "Tally":
+        verdicts = [right for correctness, right in audits if correctness > above]
+        return cls(sum(verdicts), len(verdicts))
+
+    @property
+    def precision(self) -> float | None:
+        return self.right / self.total if self.total else None
+
+    def is_under(self, target: float) -> bool:
+        return under_target(self.right, self.total, target)
+
+
+class Draw(NamedTuple):
+    """An entry of the ledger, in the codes of one edition."""
+
+    entry: int
+    drawn_at: datetime
+    validation: Validation  # with no code where there is no usable answer
+    answered: bool
+    passed_over: bool
+    confirmed: bool | None  # whether the answer bore the assignment out; None if either is lacking
+
+
+Scored = tuple[Draw, Outcome]
+
+
+@dataclass(frozen=True)
+class Window:
+    """What counts today, oldest first, each with the answer of a version that had not learned it."""
+
+    audits: list[Scored]
+    unanswered: list[Scored]  # these count as wrong
+    imported: list[Scored]
+    left_out: int  # the version may know their answers by heart
+
+    @cached_property
+    def outcomes(self) -> list[Outcome]:
+        return [outcome for _, outcome in (*self.imported, *self.audits)]
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return evidence_of([*self.outcomes, *(outcome for _, outcome in self.unanswered)])
+
+    @cached_property
+    def tally(self) -> Tally:
+        """Audited precision: how the assignments that were really made stood up."""
+        verdicts = [draw.confirmed for draw, _ in self.audits if draw.confirmed is not None]
+        return Tally(sum(verdicts), len(verdicts))
+
+    def since(self, entry_id: int) -> "Window":
+        """As it will be after `ledger.retire_before`."""
+        audits, unanswered = ([s for s in part if s[0].entry >= entry_id] for part in (self.audits, self.unanswered))
+        return replace(self, audits=audits, unanswered=unanswered, imported=[])
+
+
+def read_window(version: ModelVersion) -> Window:
+    """The latest audits, and validated imports until there are enough audits to replace them."""
+    entries = LedgerEntry.objects.current()
+    latest = list(islice(_counted(draws(entries.audits().order_by("-pk"), version.edition_id)), FULL_SAMPLE))[::-1]
+    imports = []
+    if LedgerEntry.objects.audits().filter(retired="", decision__isnull=False).count() < SMALLEST_SAMPLE:
+        fair = entries.imported().order_by("group")[:MOST_IMPORTED]  # the order of groups is a random one
+        imports = list(draws(fair, version.edition_id))
+    found = _score(version, [*imports, *latest])
+    audits, imported = ([(d, found[d.entry]) for d in part if d.entry in found] for part in (latest, imports))
+    return Window(
+        audits=[scored for scored in audits if scored[0].answered],
+        unanswered=[scored for scored in (*imported, *audits) if not scored[0].answered],
+        imported=[scored for scored in imported if scored[0].answered],
+        left_out=len(latest) + len(imports) - len(found),
+    )
+
+
+def draws(entries: LedgerQuerySet, edition_id: int) -> Iterator[Draw]:
+    catalogue, editions = catalogue_of(edition_id), dict(ModelVersion.objects.values_list("pk", "edition"))
+    rows = entries.values_list(
+        *("pk", "offer", "group", "offer__source", "drawn_at", "passed_over", "assigned_code", "model_version"),
+        *("decision", "decision__codes", "decision__edition"),
+    )
+    for pk, offer, group, source, drawn_at, passed_over, code, version, decision, codes, edition in rows:
+        carried: tuple[str, ...] = ()
+        confirmed = None
+        if decision:
+            judged_in = catalogue_of(edition)
+            carried = catalogue.carry_all(codes, judged_in)
+            # An assignment is compared in the edition that the annotator used.
+            if code and (assigned := judged_in.carry(code, catalogue_of(editions.get(version, edition)))):
+                confirmed = assigned in codes
+        validation = Validation(offer, decision or 0, group, carried, True, source, drawn_at)
+        yield Draw(pk, drawn_at, validation, bool(decision and (carried or not codes)), passed_over, confirmed)
+
+
+def _counted(newest_first: Iterable[Draw]) -> Iterator[Draw]:
+    """All but those that are merely waiting their turn."""
+    limit, answered_since = timezone.now() - OVERDUE, 0
+    for draw in newest_first:
+        if draw.validation.decision_id or draw.passed_over or answered_since >= OVERTAKEN or draw.drawn_at < limit:
+            yield draw
+        answered_since += draw.answered
+
+
+def _score(version: ModelVersion, chosen: Sequence[Draw]) -> dict[int, Outcome]:
+    """By entry. Training stored its out-of-fold answers; any other is worked out now, once."""
+    found = {}
+    for start in range(0, len(chosen), BATCH):
+        batch = {draw.validation.group: draw for draw in chosen[start : start + BATCH]}
+        stored = version.assessments.filter(group__in=batch)
+        if missing := batch.keys() - set(stored.values_list("group", flat=True)):
+            _assess_unlearned(version, [batch[group] for group in missing])
+        for group, correctness, codes in stored.filter(memorised=False).values_list("group", "correctness", "codes"):
+            found[batch[group].entry] = Outcome(batch[group].validation, correctness, codes)
+    return found
+
+
+def _assess_unlearned(version: ModelVersion, chosen: Sequence[Draw]) -> None:
+    by_entry = {draw.entry: draw for draw in chosen}
+    earlier = Decision.objects.filter(offer=OuterRef("offer"), pk__lte=version.last_decision)
+    unlearned = ~Exists(earlier) & ~Q(decision__pk__lte=version.last_decision)
+    # Those that count as wrong whatever the version says must not slip out this way.
+    wrong = Q(pk__in=[draw.entry for draw in chosen if not draw.answered])
+    texts = LedgerEntry.objects.filter(unlearned | wrong, pk__in=by_entry).values_list("pk", "text")
+    assess(version, [(by_entry[pk].validation, OfferText(*text)) for pk, text in texts])

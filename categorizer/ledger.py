@@ -1,0 +1,248 @@
+"""The fair sample as it is written: which offers are drawn, and the first answer that each gets.
+
+Nothing else writes `LedgerEntry` or draws an audit. `evidence.py` reads it, and `threshold.py` acts on what it says.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Exists, Max, Min, OuterRef, Q
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from categorizer.models import LedgerEntry, LedgerQuerySet
+from correctness.models import System
+from correctness.policy import policy_of
+from offers.models import Assignment, Decision, Offer, OfferQuerySet
+from offers.standing import SETTLED_FIELDS, settle
+from ontology.catalogue import Catalogue, active_catalogue, catalogue_of
+from romulus.background import runs
+from romulus.background.models import Run
+
+Origin, Retired = LedgerEntry.Origin, LedgerEntry.Retired
+
+SMALLEST_SAMPLE, FULL_SAMPLE = 300, 1000
+STEP, RESERVE = 50, 5  # stored offers are drawn so many at a time, when so few are left to serve
+HIGHEST_SHARE = 0.05
+CHECK_EVERY = 25  # answers; one that contradicts the model is weighed at once
+SLIP = timedelta(minutes=10)  # an answer undone sooner was a slip of the hand, and later a second look
+MOST_STRANDED = 0.05
+BATCH = 500
+
+
+def is_drawn(group: int, share: float) -> bool:
+    """Keyed on the group and the secret key alone: blind to the text, and the same for reposts and for a retry."""
+    return _keyed(str(group)) < share * 2**64
+
+
+def needed_share() -> float:
+    """The share of incoming offers that renews a full sample within its lifetime."""
+    if _is_young() and _audits().count() < FULL_SAMPLE:
+        return 0  # `draw_from_stored` does it all, in an order that owes nothing to a file's
+    return min(HIGHEST_SHARE, FULL_SAMPLE / max(_recent_offers().count(), 1))
+
+
+def wanted_size() -> int:
+    """A full sample pays for itself on many offers only, so it never takes more than half of them."""
+    if not _is_young():
+        return SMALLEST_SAMPLE
+    return max(SMALLEST_SAMPLE, _traffic()[: 2 * FULL_SAMPLE].count() // 2)
+
+
+def fill_sample() -> bool:
+    """Called before offers are served. Draws more if need be, and says whether the sample should be served first."""
+    audits = _audits()
+    if audits.filter(decision__isnull=False)[:FULL_SAMPLE].count() >= FULL_SAMPLE:
+        return False
+    wanted = wanted_size()
+    to_serve = audits.filter(decision=None, passed_over=False)[:RESERVE].count()
+    if to_serve < RESERVE and policy_of(System.OFFERS).audits_as_needed:
+        draw_from_stored(min(STEP, wanted - audits.count()))
+    return audits.filter(decision__isnull=False).count() < wanted
+
+
+@transaction.atomic
+def draw_from_stored(count: int) -> None:
+    """Groups are numbered by a hash, so their order, from a secret place, is a random order that an index serves."""
+    if count <= 0:
+        return
+    entered = LedgerEntry.objects.filter(group=OuterRef("group"))
+    frame = _traffic().filter(~Exists(entered), ledger_entry=None, text_changed=False).order_by("group")
+    start = _keyed("start") >> 1
+    chosen: dict[int, int] = {}
+    for part in (frame.filter(group__gte=start), frame.filter(group__lt=start)):
+        for group, pk in part.values_list("group", "pk")[: count - len(chosen)]:
+            chosen.setdefault(group, pk)
+    locked = {offer.pk: offer for offer in Offer.objects.filter(pk__in=chosen.values()).locked()}
+    offers, catalogue = [locked[pk] for pk in chosen.values() if pk in locked], active_catalogue()
+    for offer in offers:
+        offer.audit = True
+        settle(offer, catalogue)
+    Offer.objects.save_all(offers, ["audit", *SETTLED_FIELDS])
+    enter([offer.pk for offer in offers], Origin.STORED)
+
+
+def enter(offer_ids: Sequence[int], origin: str = Origin.INCOMING) -> None:
+    """Record drawn offers, in this order. One that is routed again before its answer keeps up with its assignment."""
+    if not offer_ids:
+        return
+    found = Offer.objects.with_text().in_bulk(offer_ids)
+    for entry in LedgerEntry.objects.filter(offer__in=found, decision=None).defer("text"):
+        offer = found[entry.offer_id]
+        if entry.text_hash != offer.text_hash:
+            entry.delete()  # nobody can be shown that text any more, so the new one takes its place
+        elif assignment := _assignment(offer):
+            LedgerEntry.objects.filter(pk=entry.pk).update(**assignment)
+    offers = [found[pk] for pk in offer_ids if pk in found]
+    answers = _first_answers(offer for offer in offers if offer.decision_id)
+    entries = (
+        _entry(offer, origin, decision_id=answers.get(offer.group, offer.decision_id), **_assignment(offer))
+        for offer in offers
+    )
+    LedgerEntry.objects.bulk_create(entries, batch_size=BATCH, ignore_conflicts=True)
+
+
+def waiting_ids(limit: int = 200) -> list[int]:
+    """The offers to serve next. `evidence.py` counts on their being served in the order of the draw."""
+    waiting = _audits().filter(decision=None, offer__queued=True).order_by("passed_over", "pk")
+    return list(waiting.values_list("offer", flat=True)[:limit])
+
+
+def pass_over(group: int) -> None:
+    """Someone skipped or flagged this offer. Those are the hard ones, so it counts as wrong until it is answered."""
+    if LedgerEntry.objects.filter(group=group, decision=None, passed_over=False).update(passed_over=True):
+        request_check()
+
+
+def record(decisions: Sequence[Decision]) -> None:
+    """Keep the first answer. Later ones are sought where the model disagrees, so they could only flatter it."""
+    if imported := [decision.pk for decision in decisions if decision.kind == Decision.Kind.IMPORT]:
+        _answer_from_import(imported)
+    for decision in decisions:
+        if decision.kind == Decision.Kind.UNDO:
+            slip = Q(decision=decision.supersedes_id, decision__created_at__gt=timezone.now() - SLIP)
+            LedgerEntry.objects.audits().filter(slip).update(decision=None)
+        elif decision.kind != Decision.Kind.IMPORT:
+            _answer(decision)
+
+
+def enter_imports(decision_ids: Sequence[int] | None = None) -> None:
+    """Rows of representative imports, and those that an export of Γ marks as fair: these, or all that are missing."""
+    missing = Decision.objects.standing().filter(
+        Q(source_import__representative=True) | Q(source_import__isnull=False, offer__audit=True),
+        ~Exists(LedgerEntry.objects.filter(group=OuterRef("offer__group"))),
+        offer__ledger_entry=None,
+        offer__text_changed=False,
+    )
+    if decision_ids is not None:
+        missing = missing.filter(pk__in=decision_ids)
+    rows = list(missing.order_by("pk").values_list("pk", "offer", "source_import", "source_import__created_at"))
+    for start in range(0, len(rows), BATCH):
+        batch = rows[start : start + BATCH]
+        offers = Offer.objects.with_text().in_bulk([row[1] for row in batch])
+        entries = (
+            _entry(offers[offer], Origin.IMPORT, decision_id=pk, upload_id=upload, drawn_at=imported_at)
+            for pk, offer, upload, imported_at in batch
+            if offer in offers
+        )
+        LedgerEntry.objects.bulk_create(entries, ignore_conflicts=True)
+
+
+def retire_before(entry_id: int) -> None:
+    """The offers changed at this entry, so earlier audits and validated imports no longer speak for them."""
+    LedgerEntry.objects.filter(Q(pk__lt=entry_id) | Q(origin=Origin.IMPORT)).update(retired=Retired.DRIFT)
+
+
+def follow_edition(catalogue: Catalogue) -> None:
+    """An edition's answers count together or not at all: those that survive a split are the easy ones."""
+    entries = LedgerEntry.objects.exclude(retired=Retired.DRIFT)
+    carried = defaultdict(list)
+    older = entries.filter(decision__isnull=False).exclude(decision__edition=catalogue.edition_id)
+    for edition, codes in older.values_list("decision__edition", "decision__codes"):
+        carried[edition].append(not codes or bool(catalogue.carry_all(codes, catalogue_of(edition))))
+    lost = [edition for edition, kept in carried.items() if kept.count(False) > MOST_STRANDED * len(kept)]
+    entries.filter(retired=Retired.EDITION).exclude(decision__edition__in=lost).update(retired="")
+    entries.filter(retired="", decision__edition__in=lost).update(retired=Retired.EDITION)
+
+
+def groups_as_drawn() -> dict[tuple[int, str], int]:
+    """By offer and hash of its text. An edit moves an offer to another group, but not its entry."""
+    rows = LedgerEntry.objects.values_list("offer", "text_hash", "group")
+    return {(offer, text_hash): group for offer, text_hash, group in rows}
+
+
+def request_check() -> None:
+    if not Run.objects.filter(kind="certify", state=Run.State.QUEUED).exists():
+        runs.start("certify", {})
+
+
+def _answer(decision: Decision) -> None:
+    offer = decision.offer
+    if offer.audit:
+        enter([offer.pk])
+    LedgerEntry.objects.filter(group=offer.group, decision=None).update(decision=decision)
+    if entry := LedgerEntry.objects.filter(decision=decision).only("passed_over").first():
+        contradicts = offer.threshold is not None and offer.suggested_code not in decision.codes
+        if contradicts or entry.passed_over or _audits().filter(decision__isnull=False).count() % CHECK_EVERY == 0:
+            request_check()
+
+
+def _answer_from_import(decision_ids: Sequence[int]) -> None:
+    by_group = dict(Decision.objects.filter(pk__in=decision_ids).values_list("offer__group", "pk"))
+    for pk, group in LedgerEntry.objects.filter(group__in=by_group, decision=None).values_list("pk", "group"):
+        LedgerEntry.objects.filter(pk=pk).update(decision=by_group[group])
+    enter_imports(decision_ids)
+
+
+def _first_answers(offers: Iterable[Offer]) -> dict[int, int]:
+    """By group. Offers that are decided already stay in the draw, or it would lack the doubtful ones."""
+    undone = Decision.objects.filter(kind=Decision.Kind.UNDO, supersedes=OuterRef("pk"))
+    answers = Decision.objects.filter(
+        ~Exists(undone), offer__group__in=[offer.group for offer in offers], offer__text_changed=False
+    )
+    return dict(answers.exclude(kind=Decision.Kind.UNDO).values_list("offer__group").annotate(Min("pk")))
+
+
+def _entry(offer: Offer, origin: str, **details: object) -> LedgerEntry:
+    return LedgerEntry(
+        offer=offer, group=offer.group, text=offer.text, text_hash=offer.text_hash, origin=origin, **details
+    )
+
+
+def _assignment(offer: Offer) -> dict[str, object]:
+    if offer.threshold is None:
+        return {}
+    return {"assigned_code": offer.suggested_code, "model_version": offer.model_version}
+
+
+def _audits() -> LedgerQuerySet:
+    return LedgerEntry.objects.audits().current()
+
+
+def _is_young() -> bool:
+    """Whether this is the first sample of these offers: none of it has had time to expire."""
+    return not LedgerEntry.objects.audits().expired().exists()
+
+
+def _recent_offers() -> OfferQuerySet:
+    return Offer.objects.filter(created_at__gte=timezone.now() - LedgerEntry.LIFETIME)
+
+
+def _traffic() -> OfferQuerySet:
+    """The stored offers that a sample must stand for."""
+    assigned = Assignment.objects.filter(offer=OuterRef("pk"))
+    offers = _recent_offers().exclude(~Exists(assigned), decision__kind=Decision.Kind.IMPORT)
+    if LedgerEntry.objects.filter(retired=Retired.DRIFT).exists():
+        offers = offers.filter(pk__gte=_audits().aggregate(first=Min("offer", default=0))["first"])
+    retired = LedgerEntry.objects.filter(retired=Retired.EDITION)
+    if lost := set(retired.values_list("decision__edition", flat=True).distinct()):
+        # Offers that were reviewed in those editions cannot be drawn, and their neighbours alone are too easy.
+        reviews = Decision.objects.filter(edition__in=lost, offer__audit=False).exclude(kind=Decision.Kind.IMPORT)
+        offers = offers.filter(pk__gt=reviews.aggregate(last=Max("offer", default=0))["last"])
+    return offers
+
+
+def _keyed(text: str) -> int:
+    return int.from_bytes(salted_hmac("romulus.audit", text, algorithm="sha256").digest()[:8])
