@@ -1,4 +1,4 @@
-"""The two-pane screen, and the JSON that its script exchanges. Leaves are known there by their positions."""
+"""The matching screen, and the JSON that its script exchanges. Leaves are known there by their positions."""
 
 import uuid
 from typing import Any
@@ -50,7 +50,7 @@ def screen(request: SignedInRequest, pk: int) -> HttpResponse:
         "target": matching.target.leaves,
         "standing": _standing(request, pk),
         "undoable": [{"token": key.hex, "leaf": leaf} for key, leaf in own.values_list("key", "leaf")][::-1],
-        "states": {state.value: str(state.label) for state in State},
+        "states": {state.value: str(state.label) for state in State} | {"saving": _("Not saved yet")},
     }
     return render(request, "matching/screen.html", {"matching": matching, "setup": setup})
 

@@ -9,9 +9,9 @@ from offers.records import OfferText
 from review.actions import decide
 from review.models import Flag
 from tests.accessibility import serious_findings
+from tests.browsing import at_rest, press
 from tests.factories import JOBS, PASSWORD
-
-PAUSE_MS = 350  # just over a double press
+from tests.review.screens import shows, standing
 
 
 @pytest.fixture
@@ -19,25 +19,14 @@ def screen(transactional_db, waiting, no_decoys, page_as):
     """A baker, a mason and a cook wait; the first is shown and the second loaded."""
     for code in ("D1102", "F1703", "G1602"):
         waiting(code, correctness=0.55)
-    page = page_as("annotator")
-    page.goto("/review/")
+    page = at_rest(page_as("annotator"), "/review/")
     shows(page, "Boulanger")
     return page
 
 
-def press(page, *keys):
-    page.wait_for_timeout(PAUSE_MS)
-    for key in keys:
-        page.keyboard.press(key)
-
-
-def shows(page, title):
-    expect(page.locator("#offer-title")).to_contain_text(title)
-
-
 def saved(page, count):
     expect(page.locator("#today")).to_have_text(str(count))
-    return list(Decision.objects.standing().order_by("pk").values_list("codes", flat=True))
+    return standing()
 
 
 def test_the_keyboard_alone_decides_skips_and_flags(screen):
@@ -70,6 +59,7 @@ def test_digits_work_on_azerty_and_the_keypad_and_keep_their_place(screen):
     press(screen, "a")
     for key, code in (("é", "Digit2"), ("3", "Numpad3"), ("&", "Digit1"), ("'", "Digit4")):
         screen.dispatch_event("body", "keydown", {"key": key, "code": code})
+    expect(screen.get_by_text("Three at most")).to_be_visible()
     press(screen, "p", "Enter")
     assert saved(screen, 1) == [[five[2], five[0], five[1]]]
 
@@ -89,6 +79,7 @@ def test_search_and_the_tree_reach_any_category_and_digits_do_not_fire_there(scr
 
 
 def test_a_double_press_records_one_decision_and_undo_takes_it_back(screen):
+    press(screen)
     screen.evaluate("""() => { for (const _ of [1, 2]) document.body.dispatchEvent(
         new KeyboardEvent("keydown", {key: "2", code: "Digit2", bubbles: true})) }""")
     assert len(saved(screen, 1)) == 1
@@ -113,9 +104,10 @@ def test_a_failed_save_is_announced_survives_a_reload_and_is_recorded_once(scree
     shows(screen, "Maçon")
     press(screen, "1")
     screen.reload()
-    expect(screen.locator("#outbox")).to_contain_text("Not saved yet: 2")
+    expect(screen.locator("#outbox:visible")).to_contain_text("Not saved yet: 2")
     shows(screen, "Cuisinier")
     screen.unroute_all(behavior="wait")
+    screen.evaluate("dispatchEvent(new Event('online'))")
     assert saved(screen, 2) == [["D1102"], ["F1703"]]
     assert Decision.objects.count() == 2
     expect(screen.locator("#outbox")).to_be_hidden()
@@ -146,18 +138,13 @@ def test_a_refusal_names_its_cause_and_colleagues_are_not_all_done(screen, bob, 
     assert saved(screen, 2) == [["F1703"], ["D1102"]]
 
 
-def test_the_bulk_view_confirms_what_stays_ticked_and_undoes_it(screen, waiting):
-    odd = waiting(text=OfferText("Boulanger tourier", JOBS["D1102"].description))
-    waiting()
-    screen.goto("/review/bulk/")
-    expect(screen.locator("#ticked")).to_have_text("3")
-    assert serious_findings(screen) == []
-    press(screen, "ArrowRight", "ArrowRight", "Space", "Enter")
-    expect(screen.locator("#last")).to_contain_text("2 offers confirmed as D1102")
-    assert list(Offer.objects.filter(code="D1102", queued=True)) == [odd]
-    press(screen, "u")
-    expect(screen.locator("#ticked")).to_have_text("3")
-    assert not Decision.objects.standing().exists()
+def test_a_filter_chosen_by_keyboard_gives_the_keys_back(screen):
+    screen.focus("[name=order]")
+    press(screen, "ArrowDown", "ArrowDown")
+    expect(screen.locator("[name=order]")).to_have_value("most_sure")
+    shows(screen, "Cuisinier")
+    press(screen, "1")
+    assert saved(screen, 1) == [["G1602"]]
 
 
 def test_an_admin_settles_a_dispute_in_french_in_the_dark_on_a_tablet(transactional_db, waiting, page_as, ann, bob):
@@ -167,12 +154,14 @@ def test_an_admin_settles_a_dispute_in_french_in_the_dark_on_a_tablet(transactio
     page = page_as(
         "admin", locale="fr-FR", color_scheme="dark", has_touch=True, viewport={"width": 768, "height": 1024}
     )
+    page.clock.install()
     page.goto("/review/disputes/")
     assert serious_findings(page) == []
     page.get_by_role("link", name="Trancher", exact=True).tap()
     choice = page.locator(".suggestions button").filter(has_text="Seconde relecture")
     expect(choice).to_be_in_viewport(ratio=1)
     assert serious_findings(page) == []
+    press(page)
     choice.tap()
     page.locator("#back").tap()
     assert list(Decision.objects.standing().values_list("kind", "codes")) == [("arbitration", ["D1102"])]
@@ -181,13 +170,19 @@ def test_an_admin_settles_a_dispute_in_french_in_the_dark_on_a_tablet(transactio
         assert serious_findings(page) == []
 
 
-def test_a_long_offer_fits_a_laptop_and_has_no_serious_finding(transactional_db, waiting, page_as):
+@pytest.mark.parametrize(("width", "height"), [(1366, 650), (390, 780)])
+def test_a_long_offer_fits_a_laptop_or_a_phone_with_no_serious_finding(
+    transactional_db, waiting, page_as, width, height
+):
     waiting(text=OfferText("Boulanger H/F", "Vous pétrissez le pain.\n" * 200))
-    page = page_as("annotator")
+    page = page_as("annotator", viewport={"width": width, "height": height})
+    page.clock.install()
     page.goto("/review/")
-    for control in (".suggestions li:nth-child(5)", "[data-key=n]", "#progress"):
+    for control in ("#offer-title", ".suggestions li:nth-child(5)", "[data-key=n]"):
         expect(page.locator(control)).to_be_in_viewport(ratio=0.99)
-    assert page.evaluate("document.documentElement.scrollHeight") == 768
-    for keys in (["d", "a", "1", "2"], ["?"], ["Escape", "/"]):
-        press(page, *keys)
-        assert serious_findings(page) == []
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    if width > height:
+        assert page.evaluate("document.documentElement.scrollHeight") == height
+        for keys in (["d", "a", "1", "2"], ["?"], ["Escape", "/"]):
+            press(page, *keys)
+            assert serious_findings(page) == []

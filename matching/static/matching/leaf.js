@@ -1,6 +1,6 @@
 // The current leaf and its suggestions. They are drawn once, so that no digit changes meaning under the fingers.
 
-import { request } from "../romulus/outbox.js";
+import { request } from "../romulus/requests.js";
 import { byId, fill, rowFrom, showState } from "./rows.js";
 
 const AT_FIRST = 5;
@@ -12,35 +12,45 @@ export class LeafPane {
   #targets = [];
   #active = 0;
   #more = false;
+  #decided = false;
 
-  constructor(setup, onPick) {
-    Object.assign(this, { setup, onPick });
+  /** `onKeep()` hears Enter on a leaf that a person has decided, while no suggestion is selected. */
+  constructor(setup, onPick, onKeep) {
+    Object.assign(this, { setup, onPick, onKeep });
   }
 
-  show(leaf, outcome) {
+  show(leaf, outcome, colleague) {
     const [code, label, ancestors] = this.setup.source[leaf];
     byId("leaf-path").textContent = [...ancestors, code].join(" › ");
     byId("leaf-label").textContent = label;
     const word = byId("matching").dataset[WORDS.find(([floor]) => outcome.correctness >= floor)[1]];
     // An estimate is never a certainty, however it rounds.
     byId("leaf-correctness").textContent = `${word} · ${percent.format(Math.min(outcome.correctness, 0.99))}`;
-    byId("leaf-correctness").hidden = !outcome.suggestions.length;
     this.#targets = outcome.suggestions.map(([target]) => target);
     const rows = outcome.suggestions.map((suggestion, rank) => this.#row(...suggestion, rank));
     this.#list.replaceChildren(...rows);
-    this.#active = Math.max(0, this.#targets.indexOf(outcome.target));
-    this.#more = this.#active >= AT_FIRST;
+    this.#decided = Boolean(outcome.token);
+    this.#active = this.#decided ? -1 : 0;
+    this.#more = false;
     this.#arrange();
-    this.showOutcome(outcome);
+    this.showOutcome(outcome, colleague);
     if (rows.length) this.#explain(leaf, rows, this.#targets);
   }
 
-  showOutcome({ state, target }) {
+  showOutcome({ state, targets, token, by }, colleague) {
     showState(byId("leaf-state"), state, this.setup.states);
+    // Ĉ is about the first suggestion, and would be read as a verdict on a person's choice.
+    byId("leaf-correctness").hidden = Boolean(token) || !this.#targets.length;
     byId("preparing").hidden = state !== "pending";
     byId("unrecognised").hidden = state !== "review" || this.#targets.length > 0;
-    byId("chosen").hidden = state !== "validated";
-    byId("chosen").lastElementChild.textContent = this.setup.target[target]?.slice(0, 2).join(" ") ?? "";
+    fill(byId("taken"), { name: colleague ?? "" }).hidden = !colleague;
+    const chosen = fill(byId("chosen"), { by: by ?? "" });
+    const lines = targets.map((target) => rowFrom("chosen-row", { code: this.setup.target[target][0], label: this.setup.target[target][1] }));
+    chosen.querySelector("ul").replaceChildren(...lines);
+    chosen.querySelector("[data-matched]").hidden = !lines.length;
+    chosen.querySelector("[data-none]").hidden = lines.length > 0;
+    chosen.classList.toggle("good", state !== "saving");
+    chosen.hidden = !token;
   }
 
   #row(target, value, rank) {
@@ -71,7 +81,7 @@ export class LeafPane {
   }
 
   #arrange() {
-    this.#active = Math.max(0, Math.min(this.#active, this.#shown - 1));
+    this.#active = Math.max(this.#decided ? -1 : 0, Math.min(this.#active, this.#shown - 1));
     [...this.#list.children].forEach((row, rank) => {
       row.hidden = rank >= this.#shown;
       row.ariaCurrent = rank === this.#active ? "true" : null;
@@ -91,7 +101,12 @@ export class LeafPane {
     this.#arrange();
   }
 
-  pick(rank = this.#active) {
+  confirm() {
+    if (this.#active < 0) this.onKeep();
+    else this.pick(this.#active);
+  }
+
+  pick(rank) {
     if (rank < this.#shown) this.onPick(this.#targets[rank]);
   }
 }

@@ -1,6 +1,6 @@
 // The target pane: its tree, searched as one types or browsed with the arrows.
 
-import { request } from "../romulus/outbox.js";
+import { request } from "../romulus/requests.js";
 import { byId, fill } from "./rows.js";
 import { Tree } from "./tree.js";
 
@@ -8,14 +8,22 @@ export class TargetPane {
   #input = byId("search");
   #loading = Promise.resolve();
 
-  constructor(items, onPick) {
-    this.items = items;
-    this.tree = new Tree(byId("target"), items, { open: false, controller: this.#input, onPick });
+  /** `onPick(position, typed)` hears a choice, and `onEnter()` that the person is about to search. */
+  constructor(items, onPick, onEnter) {
+    Object.assign(this, { items, onEnter });
+    const pick = (position) => onPick(position, this.#input.value !== "");
+    this.tree = new Tree(byId("target"), items, { open: false, controller: this.#input, onPick: pick });
+    this.#input.addEventListener("focus", () => this.focus());
     this.#input.addEventListener("input", () => this.#search());
     for (const element of [this.#input, this.tree.list]) element.addEventListener("keydown", (event) => this.#press(event));
   }
 
+  get inUse() {
+    return this.#input.value !== "" || document.activeElement === this.#input;
+  }
+
   focus() {
+    this.onEnter();
     this.#input.focus();
     this.#input.select();
   }
@@ -53,6 +61,13 @@ export class TargetPane {
     this.tree.activate(this.tree.leaves[answer.found[0]]);
   }
 
+  /** A quick typist presses Enter before the results for the last letter are in. Typing on takes that Enter back. */
+  async #chooseOnceLoaded() {
+    const loading = this.#loading;
+    await loading;
+    if (loading === this.#loading) this.tree.choose();
+  }
+
   #press(event) {
     const { tree } = this;
     const browsing = this.#input.value === "" && tree.active;
@@ -62,8 +77,7 @@ export class TargetPane {
       ArrowUp: () => tree.move(-1),
       ArrowRight: browsing && (() => tree.active.children && tree.fold(tree.active, true)),
       ArrowLeft: browsing && (() => branch.row && tree.fold(branch, false)),
-      // A quick typist presses Enter before the results for the last letter are in.
-      Enter: () => event.repeat || this.#loading.then(() => tree.choose()),
+      Enter: () => event.repeat || this.#chooseOnceLoaded(),
       Escape: () => this.reset(null),
     }[event.key];
     if (!action || event.isComposing) return;

@@ -1,66 +1,87 @@
 // The bulk view: untick the wrong offers of a category, and confirm the rest.
-import { bindKeys, doublePressGate } from "../romulus/keys.js";
-import { Outbox, request } from "../romulus/outbox.js";
-import { allowUndo, keepLeases, say, sayUndone, showRefusal, watchFilters } from "./workbench.js";
+import { bindKeys } from "../romulus/keys.js";
+import { outbox } from "../romulus/outbox.js";
+import { request } from "../romulus/requests.js";
+import { Workbench } from "../romulus/workbench.js";
+import { RETRY_MS, keepOffers, setFailure, showStage, watchFilters } from "./frame.js";
 
+const READING_MS = 1000;
 const stage = document.getElementById("stage");
 const page = stage.dataset;
 const confirmButton = document.querySelector("[data-key=Enter]");
 const boxes = () => [...stage.querySelectorAll("input")];
-const shownCode = () => stage.querySelector(".batch")?.dataset.code;
-const filters = watchFilters(() => load());
-const gate = doublePressGate();
-const done = [];
-let shownAt = 0;
+const offerOf = (box) => Number(box.value);
+// An offer that was unticked comes back unticked: after an undo, a look at another category, or a reload.
+const unticked = new Set(JSON.parse(sessionStorage.getItem("unticked")));
 
-const outbox = new Outbox("bulk", {
-  onSaved(body, answer) {
-    if (answer.tokens) {
-      done.push({ code: body.code, ...answer });
-      allowUndo(true);
-      say(answer.note);
-      for (const message of new Set(answer.refusals)) showRefusal(message);
-    }
-    load(body.code);
-  },
-  onRefused(body, message) {
-    showRefusal(message);
-    load(body.code);
-  },
+let code = "";
+let asked = 0;
+let loading = Promise.resolve();
+let retry;
+
+const filters = watchFilters(() => load());
+const bench = new Workbench({
+  readingMs: READING_MS,
+  undoing: ({ token, body }) => ({ url: page.undo, body: { batch: token, offers: body.ticks.map(({ offer }) => offer) } }),
+  onUndo: ({ body }) => load(body.code),
 });
 
-async function load(code = shownCode()) {
-  if (outbox.pending.length) return;
-  const query = new URLSearchParams(filters());
-  const batch = await request(`${page.batch}?${query}`, { code: code ?? "" }).catch(() => say(page.unreachable));
-  if (!batch) return;
-  stage.innerHTML = batch.html;
+/** One at a time, and after what is being saved: each load gives up the offers of the one before. */
+function load(wanted = code) {
+  const turn = ++asked;
+  code = wanted;
+  clearTimeout(retry);
+  stage.inert = true;
+  count();
+  loading = loading.then(async () => {
+    await outbox.idle();
+    if (turn !== asked) return;
+    const batch = await request(`${page.batch}?${new URLSearchParams(filters())}`, { code }).catch((error) => error);
+    if (turn !== asked) return;
+    if (batch instanceof Error) fail(batch);
+    else show(batch.html);
+  });
+}
+
+function fail(error) {
+  setFailure(error, () => load());
+  showStage(false);
+  retry = setTimeout(load, RETRY_MS);
+}
+
+function show(html) {
+  stage.innerHTML = html;
   stage.inert = false;
-  shownAt = performance.now();
-  gate(); // a second Enter must not confirm offers that have only just appeared
-  if (!document.activeElement.closest("#filters")) boxes()[0]?.focus();
+  showStage(true);
+  code = stage.querySelector(".batch")?.dataset.code ?? "";
+  for (const box of boxes()) box.checked = !unticked.has(offerOf(box));
+  bench.shown();
+  scrollTo(0, 0);
+  stage.querySelector("nav [aria-current]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  if (!document.activeElement.closest("#filters")) boxes()[0]?.focus({ preventScroll: true });
   count();
 }
 
 function count() {
+  for (const box of boxes()) unticked[box.checked ? "delete" : "add"](offerOf(box));
+  sessionStorage.setItem("unticked", JSON.stringify([...unticked]));
   document.getElementById("ticked").textContent = boxes().filter((box) => box.checked).length;
   confirmButton.disabled = stage.inert || !boxes().length;
 }
 
 function confirm() {
-  if (confirmButton.disabled || !gate()) return;
-  const ticks = boxes().map((box) => ({ offer: Number(box.value), text_hash: box.dataset.hash, ticked: box.checked }));
-  outbox.send(page.confirm, { code: shownCode(), ticks, seconds: (performance.now() - shownAt) / 1000 });
-  stage.inert = true;
-  count();
+  if (confirmButton.disabled || !bench.accepts()) return;
+  const ticks = boxes().map((box) => ({ offer: offerOf(box), text_hash: box.dataset.hash, ticked: box.checked }));
+  const summary = stage.querySelector("#batch-title").textContent;
+  bench.act({ url: page.confirm, body: { code, ticks, seconds: bench.seconds }, summary });
+  load();
 }
 
-function undo() {
-  const last = done.pop();
-  if (!last) return;
-  outbox.send(page.undo, { code: last.code, undone: last.tokens });
-  allowUndo(done.length);
-  sayUndone(last.note);
+function giveUp(lost) {
+  for (const box of boxes()) if (lost.includes(offerOf(box))) box.closest("label").remove();
+  bench.note(page.lost);
+  if (boxes().length) count();
+  else load();
 }
 
 function move(across, down) {
@@ -72,6 +93,7 @@ function move(across, down) {
 }
 
 function tickAll() {
+  if (stage.inert) return;
   const checked = boxes().some((box) => !box.checked);
   for (const box of boxes()) box.checked = checked;
   count();
@@ -86,8 +108,8 @@ bindKeys({
   Enter: confirm,
   a: tickAll,
   s: nextCategory,
-  u: undo,
-  "Control+z": undo,
+  u: () => bench.undo(),
+  "Control+z": () => bench.undo(),
   ArrowLeft: () => move(-1, 0),
   ArrowRight: () => move(1, 0),
   ArrowUp: () => move(0, -1),
@@ -98,5 +120,5 @@ stage.addEventListener("click", (event) => {
   const category = event.target.closest("nav button");
   if (category) load(category.dataset.code);
 });
-keepLeases(page.renew, () => boxes().map((box) => Number(box.value)));
+keepOffers(page.renew, () => (stage.inert ? [] : boxes().map(offerOf)), giveUp);
 load();

@@ -1,4 +1,4 @@
-// One offer on the screen: which suggestion is highlighted, and which are chosen.
+// One offer on the screen: which suggestion Enter would pick, and which are chosen.
 
 function parse(html) {
   const template = document.createElement("template");
@@ -7,15 +7,19 @@ function parse(html) {
 }
 
 export class Card {
-  active = 0;
-
   constructor({ html, ...identity }) {
     Object.assign(this, identity, { element: parse(html) });
     this.title = this.element.querySelector("h2").textContent;
     this.locked = "locked" in this.element.dataset;
-    this.highlight(0);
-    this.element.addEventListener("focusin", (event) => this.highlight(this.indexOf(event.target)));
-    this.element.addEventListener("pointermove", (event) => this.highlight(this.indexOf(event.target)));
+    this.reset();
+    this.element.addEventListener("focusin", (event) => this.select(this.indexOf(event.target)));
+    // A mouse that happens to rest on a suggestion must not change what Enter does.
+    this.element.addEventListener("pointermove", (event) => this.#explain(this.indexOf(event.target)));
+  }
+
+  reset() {
+    this.active = this.suggestions.findIndex(({ code }) => code === this.element.dataset.selected);
+    this.#draw();
   }
 
   get #buttons() {
@@ -27,30 +31,45 @@ export class Card {
     return this.#buttons.map((button) => button.dataset);
   }
 
-  /** The categories of the decision that is being reopened, if any. */
-  get standing() {
-    const codes = this.element.dataset.standing.split(" ");
-    return codes.flatMap((code) => this.suggestions.filter((suggestion) => suggestion.code === code));
+  /** The categories of the answer that is being reopened: none if none fits, and null if there is no such answer. */
+  get kept() {
+    const keep = this.element.querySelector("[data-keep]");
+    return keep && [...keep.querySelectorAll("[data-code]")].map((category) => category.dataset);
+  }
+
+  /** Whether the person has moved off the suggestion that was selected at first. */
+  get changing() {
+    return this.active >= 0 && this.suggestions[this.active].code !== this.element.dataset.selected;
   }
 
   indexOf(target) {
     return this.#buttons.indexOf(target.closest("button"));
   }
 
-  highlight(index) {
+  select(index) {
+    if (!this.suggestions[index]) return;
+    this.active = index;
+    this.#draw();
+  }
+
+  #draw() {
+    this.#buttons.forEach((button, index) => button.setAttribute("aria-current", index === this.active));
+    this.element.classList.toggle("changing", this.changing);
+    this.#explain(Math.max(0, this.active));
+  }
+
+  #explain(index) {
     const code = this.suggestions[index]?.code;
     if (!code) return;
-    this.active = index;
-    for (const button of this.#buttons) button.setAttribute("aria-current", button.dataset.code === code);
     for (const part of this.element.querySelectorAll(".details > *")) part.hidden = part.dataset.code !== code;
     for (const mark of this.element.querySelectorAll("mark")) mark.classList.toggle("on", mark.dataset.codes.includes(code));
   }
 
   move(step) {
     const hadFocus = this.#buttons.includes(document.activeElement);
-    this.highlight(this.active + step);
+    this.select(this.active + step);
     this.#buttons[this.active]?.scrollIntoView({ block: "nearest" });
-    if (hadFocus) this.#buttons[this.active].focus();
+    if (hadFocus) this.#buttons[this.active]?.focus();
   }
 
   scroll(pages) {
@@ -68,6 +87,6 @@ export class Card {
       this.element.querySelector(`[data-part=${part.dataset.part}]`).replaceWith(part);
     }
     this.element.classList.add("extended");
-    this.highlight(this.active);
+    this.#draw();
   }
 }

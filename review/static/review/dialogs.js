@@ -1,6 +1,6 @@
 // The two dialogs of the reviewer screen: finding a category, and writing a flag.
-import { request } from "../romulus/outbox.js";
 import { Picker } from "../romulus/picker.js";
+import { request } from "../romulus/requests.js";
 
 export function categoryPicker(urls, onPick) {
   let tree;

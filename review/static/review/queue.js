@@ -1,11 +1,11 @@
 // Feeds the reviewer screen from the queue, always one offer ahead.
-import { Refusal, SignedOut, request } from "../romulus/outbox.js";
+import { outbox } from "../romulus/outbox.js";
+import { request } from "../romulus/requests.js";
 import { Card } from "./card.js";
+import { RETRY_MS, keepOffers, setEnd, setFailure, watchFilters } from "./frame.js";
 import { Screen } from "./screen.js";
-import { keepLeases, showEnd, watchFilters } from "./workbench.js";
 
 const IN_HAND = 2;
-const POLL_MS = 5000;
 const progress = document.getElementById("progress");
 const today = document.getElementById("today");
 const unskip = document.getElementById("unskip");
@@ -16,32 +16,37 @@ let claiming = Promise.resolve();
 let poll;
 
 const screen = new Screen({
-  onAct() {
-    hand.shift();
-    showEnd("loading");
-    draw();
-    refill();
+  onAct: () => take(hand.slice(1)),
+  async onUndo(card, answer) {
+    const receipt = await answer;
+    if (receipt?.held.includes(card.id)) take([card, ...hand.filter(({ id }) => id !== card.id)]);
+    else if (receipt) screen.bench.note(progress.dataset.lost);
   },
-  onUndo(card) {
-    hand = [card, ...hand.filter(({ id }) => id !== card.id)];
-    draw();
-  },
-  onSaved(answer) {
-    today.textContent = answer.today ?? today.textContent;
-    drawProgress();
-    if (!hand.length) refill();
-  },
-  onRefused: refill,
 });
-const filters = watchFilters(() => {
-  hand = [];
-  showEnd("loading");
-  draw();
-  refill();
+const filters = watchFilters(() => take([]));
+
+outbox.onAnswer((_entry, receipt) => {
+  today.textContent = receipt?.today ?? today.textContent;
+  drawProgress();
+  if (!hand.length || !receipt) refill();
 });
 
+const inHand = () => hand.map(({ id }) => id);
 // Offers whose answers are still on their way stay leased, and so are not handed out again.
-const held = () => [...hand.map(({ id }) => id), ...screen.outbox.pending.flatMap(({ offer }) => offer ?? [])];
+const held = () => [...inHand(), ...outbox.pending.flatMap(({ body }) => body.offer ?? body.ticks?.map(({ offer }) => offer) ?? [])];
+
+function take(cards) {
+  hand = cards;
+  setEnd("loading");
+  draw();
+  refill();
+}
+
+function giveUp(lost) {
+  if (document.querySelector("dialog[open]")) return; // what is typed there is about the offer on the screen
+  if (lost.includes(hand[0].id)) screen.bench.note(progress.dataset.lost);
+  take(hand.filter(({ id }) => !lost.includes(id)));
+}
 
 function refill() {
   claiming = claiming.then(claim);
@@ -51,23 +56,23 @@ async function claim() {
   clearTimeout(poll);
   const asked = filters();
   const count = Math.max(0, IN_HAND - hand.length);
+  const holding = held();
   try {
-    const answer = await request(progress.dataset.claim, { ...asked, origin: asked.origin || null, count, holding: held() });
+    const answer = await request(progress.dataset.claim, { ...asked, origin: asked.origin || null, count, holding });
     if (JSON.stringify(asked) !== JSON.stringify(filters())) return;
-    hand.push(...answer.cards.filter(({ id }) => !held().includes(id)).map((card) => new Card(card)));
+    hand.push(...answer.cards.filter(({ id }) => ![...holding, ...held()].includes(id)).map((card) => new Card(card)));
     backlog = answer.backlog;
-    showEnd(endState(asked));
+    setEnd(endState(asked));
     unskip.hidden = !backlog.skipped;
   } catch (error) {
-    showEnd(error instanceof SignedOut ? "signed-out" : "failed");
-    if (error instanceof Refusal) document.querySelector("[data-reason]").textContent = error.message;
+    setFailure(error, refill);
   }
   draw();
-  if (!hand.length) poll = setTimeout(refill, POLL_MS);
+  if (!hand.length) poll = setTimeout(refill, RETRY_MS);
 }
 
 function endState({ origin, domain }) {
-  if (screen.outbox.pending.length) return "loading";
+  if (outbox.pending.length) return "loading";
   if (backlog.with_colleagues) return "colleagues";
   if (backlog.skipped) return "skipped";
   return origin || domain ? "filtered" : "done";
@@ -87,6 +92,5 @@ function drawProgress() {
 }
 
 unskip.addEventListener("click", () => request(unskip.dataset.url, {}).then(refill, refill));
-keepLeases(progress.dataset.renew, held);
-screen.show(null);
-refill();
+keepOffers(progress.dataset.renew, inHand, giveUp);
+take([]);

@@ -1,32 +1,30 @@
-// The reviewer screen: shows a card, and turns keys into actions that go through the outbox.
-import { bindKeys, doublePressGate } from "../romulus/keys.js";
-import { Outbox, request } from "../romulus/outbox.js";
+// The reviewer screen: shows a card, and turns keys into actions.
+import { bindKeys } from "../romulus/keys.js";
+import { request } from "../romulus/requests.js";
+import { Workbench } from "../romulus/workbench.js";
 import { categoryPicker, flagDialog } from "./dialogs.js";
+import { showStage } from "./frame.js";
 import { Several } from "./several.js";
-import { addNote, allowUndo, say, sayUndone, showRefusal } from "./workbench.js";
 
 const stage = document.getElementById("stage");
 const page = stage.dataset;
 
 export class Screen {
   card = null;
-  #done = [];
-  #gate = doublePressGate();
-  #shownAt = 0;
   #several = new Several((codes) => this.card?.tick(codes));
 
-  /** `source` supplies the cards. It hears `onAct()`, `onUndo(card)`, `onSaved(answer)` and `onRefused()`. */
+  /** `source` supplies the cards. It hears `onAct(answer)` and `onUndo(card, answer)`, with the promise of a receipt. */
   constructor(source) {
     this.source = source;
-    this.outbox = new Outbox("review", {
-      onSaved: (body, answer) => {
-        if (answer.note && body.token === this.#done.at(-1)?.token) addNote(answer.note);
-        source.onSaved(answer);
-      },
-      onRefused: (body, message) => this.#refused(body, message),
+    this.bench = new Workbench({
+      undoing: ({ card, token }) => ({ url: page.undo, body: { offer: card.id, undone: [token] } }),
+      onUndo: ({ card }, answer) => source.onUndo(card, answer),
     });
     stage.classList.toggle("with-details", localStorage.getItem("review-details") === "true");
-    stage.addEventListener("click", (event) => this.card && this.#pickAt(this.card.indexOf(event.target)));
+    stage.addEventListener("click", (event) => {
+      if (event.target.closest("[data-keep]")) this.#decide(this.card.kept);
+      else if (this.card) this.#pickAt(this.card.indexOf(event.target));
+    });
     this.#bind();
   }
 
@@ -34,22 +32,23 @@ export class Screen {
   show(card) {
     if (card && card === this.card) return;
     this.card = card;
-    this.#shownAt = performance.now();
+    this.bench.shown();
+    card?.reset();
     stage.replaceChildren(...(card ? [card.element] : []));
-    stage.hidden = !card;
-    document.getElementById("end").hidden = Boolean(card);
+    showStage(Boolean(card));
+    if (card) scrollTo(0, 0);
     document.getElementById("announcer").textContent = card?.title ?? "";
     for (const button of document.querySelectorAll(".actions :is([data-key='/'], [data-key=a], [data-key=n], [data-key=s], [data-key=f])")) {
       button.disabled = !card || (card.locked && button.dataset.key !== "f");
     }
-    if (card?.standing.length > 1 && !card.locked) this.#several.open(card.standing);
+    if (card?.kept?.length > 1) this.#several.open(card.kept);
     else this.#several.close();
   }
 
   #bind() {
     const picker = categoryPicker(page, (category) => this.#pick(category, true));
-    const flag = flagDialog((comment) => this.#act(page.flag, { comment }, page.flagged, true));
-    const reading = (action) => (digit) => this.card && action(digit);
+    const flag = flagDialog((comment) => this.#act(page.flag, { comment }, null, true));
+    const reading = (action) => (digit) => this.card && !this.bench.blocked && action(digit);
     const deciding = (action) => reading((digit) => this.card.locked || action(digit));
     bindKeys({
       digit: deciding((digit) => this.#pickAt((digit + 9) % 10)),
@@ -59,10 +58,10 @@ export class Screen {
       p: () => this.#several.rotate(),
       Escape: () => this.#several.close(),
       n: deciding(() => this.#decide([])),
-      s: reading(() => document.querySelector("[data-key=s]") && this.#act(page.skip, {}, page.skipped)),
+      s: reading(() => document.querySelector("[data-key=s]") && this.#act(page.skip, {})),
       f: reading(() => flag.open()),
-      u: () => this.#undo(),
-      "Control+z": () => this.#undo(),
+      u: () => this.bench.undo(),
+      "Control+z": () => this.bench.undo(),
       d: () => localStorage.setItem("review-details", stage.classList.toggle("with-details")),
       m: reading(() => this.#more(this.card)),
       ArrowDown: reading(() => this.card.move(1)),
@@ -73,8 +72,11 @@ export class Screen {
   }
 
   #confirm() {
-    if (!this.#several.isOpen) this.#pickAt(this.card.active);
-    else if (this.#several.chosen.length) this.#decide(this.#several.chosen);
+    const { card } = this;
+    if (!this.#several.isOpen) {
+      if (card.kept && !card.changing) this.#decide(card.kept);
+      else this.#pickAt(card.active);
+    } else if (this.#several.chosen.length) this.#decide(this.#several.chosen);
   }
 
   #pickAt(index) {
@@ -84,49 +86,28 @@ export class Screen {
     if (category && this.#several.isOpen) document.activeElement.blur();
   }
 
-  #pick(category, fromDialog = false) {
+  #pick(category, deliberate = false) {
     if (this.#several.isOpen) this.#several.toggle(category);
-    else this.#decide([category], fromDialog);
+    else this.#decide([category], deliberate);
   }
 
-  #decide(categories, fromDialog = false) {
-    const { text_hash, replaces } = this.card;
-    const seconds = Math.round(performance.now() - this.#shownAt) / 1000;
-    const said = categories.map(({ code, label }) => `${code} ${label}`).join(" + ") || page.none;
-    this.#act(page.decide, { codes: categories.map(({ code }) => code), text_hash, replaces, seconds }, said, fromDialog);
+  #decide(categories, deliberate = false) {
+    const { text_hash, replaces, revises } = this.card;
+    const body = { codes: categories.map(({ code }) => code), text_hash, replaces, revises, seconds: this.bench.seconds };
+    this.#act(page.decide, body, categories.map(({ code, label }) => `${code} ${label}`).join(" + ") || page.none, deliberate);
   }
 
-  #act(url, body, said, fromDialog = false) {
-    if (!this.#gate() && !fromDialog) return;
+  #act(url, body, answer, deliberate = false) {
+    if (!this.bench.accepts({ deliberate })) return;
     const { card } = this;
-    const summary = `${card.title.slice(0, 70)} → ${said}`;
-    this.#done.push({ card, summary, token: this.outbox.send(url, { offer: card.id, ...body }) });
-    allowUndo(true);
-    say(summary);
-    this.source.onAct();
-  }
-
-  #undo() {
-    const last = this.#done.pop();
-    if (!last) return;
-    this.outbox.send(page.undo, { offer: last.card.id, undone: [last.token] });
-    allowUndo(this.#done.length);
-    sayUndone(last.summary);
-    this.source.onUndo(last.card);
-  }
-
-  #refused(body, message) {
-    const index = this.#done.findIndex(({ token }) => token === body.token);
-    const what = index < 0 ? body.codes?.join(" + ") : this.#done.splice(index, 1)[0].summary;
-    showRefusal([what, message].filter(Boolean).join(". "), body.offer);
-    allowUndo(this.#done.length);
-    say("");
-    this.source.onRefused();
+    const summary = [card.title.slice(0, 70), answer].filter(Boolean).join(" → ");
+    const link = page.offer.replace("/0/", `/${card.id}/`);
+    this.source.onAct(this.bench.act({ url, body: { offer: card.id, ...body }, summary, link, card }));
   }
 
   async #more(card) {
     const query = new URLSearchParams([["offer", card.id], ...card.suggestions.map(({ code }) => ["shown", code])]);
-    const longer = await request(`${page.more}?${query}`).catch(() => say(page.unreachable));
+    const longer = await request(`${page.more}?${query}`).catch(() => this.bench.note(page.unreachable));
     if (!longer) return;
     card.extend(longer);
     this.card?.tick(this.#several.chosen.map(({ code }) => code));

@@ -24,7 +24,8 @@ export class Several {
 
   toggle(category) {
     const others = this.chosen.filter(({ code }) => code !== category.code);
-    this.open(others.length < this.chosen.length ? others : [...others, category].slice(0, MOST));
+    if (others.length === MOST) tray.querySelector("[data-full]").hidden = false;
+    else this.open(others.length < this.chosen.length ? others : [...others, category]);
   }
 
   rotate() {
@@ -34,6 +35,7 @@ export class Several {
   #set(chosen, open) {
     this.chosen = chosen;
     tray.hidden = !open;
+    tray.querySelector("[data-full]").hidden = true;
     tray.querySelector("[data-chosen]").replaceChildren(...chosen.map((category) => this.#chip(category)));
     tray.querySelector("[data-key=Enter]").disabled = !chosen.length;
     tray.querySelector("[data-key=p]").disabled = chosen.length < 2;

@@ -1,6 +1,6 @@
 // Single-key shortcuts that work on any layout and stay quiet while the person types.
 
-const DOUBLE_PRESS_MS = 300;
+const SETTLED_MS = 500;
 const TYPING = "textarea, select, [contenteditable], input:not([type=checkbox], [type=radio])";
 
 // By position on the top row, since AZERTY has & é " ' ( there unless Shift is held.
@@ -47,12 +47,21 @@ export function bindKeys(handlers) {
   });
 }
 
-/** A gate that refuses to open twice in quick succession: the second half of a double press would hit the next item. */
-export function doublePressGate() {
-  let last = -Infinity;
-  return () => {
-    const open = performance.now() - last > DOUBLE_PRESS_MS;
-    if (open) last = performance.now();
-    return open;
-  };
+/** A menu keeps the keys to itself, so it lets go once the choice is made: arrows may take a few steps to get there. */
+export function releaseKeys(menus) {
+  let byKeyboard = false;
+  let timer;
+  menus.addEventListener("pointerdown", () => (byKeyboard = false));
+  menus.addEventListener("keydown", (event) => {
+    byKeyboard = true;
+    clearTimeout(timer);
+    if (event.key === "Escape") event.target.blur();
+    else if (timer) timer = setTimeout(() => event.target.blur(), SETTLED_MS);
+  });
+  menus.addEventListener("change", ({ target }) => {
+    clearTimeout(timer);
+    if (byKeyboard) timer = setTimeout(() => target.blur(), SETTLED_MS);
+    else target.blur();
+  });
+  menus.addEventListener("focusout", () => (timer = clearTimeout(timer)));
 }

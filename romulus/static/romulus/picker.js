@@ -72,8 +72,7 @@ export class Picker {
     const action = {
       ArrowDown: () => this.#activate(this.#active + 1),
       ArrowUp: () => this.#activate(this.#active - 1),
-      // A quick typist presses Enter before the results for the last letter are in.
-      Enter: () => event.repeat || this.#loading.then(() => this.#choose(this.#active)),
+      Enter: () => event.repeat || this.#chooseOnceLoaded(),
       ArrowRight: browsing && this.#items[this.#active]?.branch && (() => this.#choose(this.#active)),
       ArrowLeft: browsing && (() => this.#climb()),
       Backspace: browsing && (() => this.#climb()),
@@ -81,6 +80,13 @@ export class Picker {
     if (!action || event.isComposing) return;
     event.preventDefault();
     action();
+  }
+
+  /** A quick typist presses Enter before the results for the last letter are in. Typing on takes that Enter back. */
+  async #chooseOnceLoaded() {
+    const loading = this.#loading;
+    await loading;
+    if (loading === this.#loading) this.#choose(this.#active);
   }
 
   #choose(index) {
