@@ -11,8 +11,8 @@ from offers.records import OfferText
 from offers.signals import decisions_recorded, offers_need_scoring
 from ontology.editions import edition_activated
 from ontology.models import Edition
+from romulus.background.processes import warming_up
 from romulus.background.upkeep import upkeep_due
-from romulus.background.warm_up import warming_up
 
 
 @receiver(offers_need_scoring)

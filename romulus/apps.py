@@ -2,14 +2,18 @@
 
 from django.apps import AppConfig
 from django.db.backends.signals import connection_created
+from django.db.models.signals import post_migrate, pre_migrate
 
 
 class RomulusConfig(AppConfig):
     name = "romulus"
 
     def ready(self) -> None:
+        from romulus.background.processes import make_writers_take_turns
         from romulus.background.runs import KINDS, RunKind
-        from romulus.background.turns import make_writers_take_turns
+        from romulus.backups.sequences import keep_counters, note_counters
 
         connection_created.connect(make_writers_take_turns)
+        pre_migrate.connect(note_counters, self)
+        post_migrate.connect(keep_counters, self)
         KINDS["upkeep"] = RunKind("romulus.background.upkeep.do_upkeep", keep=False)

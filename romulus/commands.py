@@ -11,11 +11,16 @@ from django.db.migrations.executor import MigrationExecutor
 from rich.console import Console
 from rich.progress import Progress
 
+from romulus.background.models import Run, Worker
+from romulus.background.processes import running_command
+from romulus.background.runs import finish_abandoned
 from romulus.errors import UserError
+from romulus.monitoring.health import disk_problem
 
 
 class RomulusCommand(BaseCommand):
     requires_system_checks: list[str] = []  # they would import every view first
+    finishes_abandoned_work = False
     suppressed_base_arguments = {
         "--version",
         "--verbosity",
@@ -30,12 +35,16 @@ class RomulusCommand(BaseCommand):
         was_inline = settings.RUN_TASKS_INLINE
         settings.RUN_TASKS_INLINE = was_inline or not settings.REDIS_URL
         try:
-            self.prepare_schema()
-            return super().execute(*args, **options)
+            with running_command() as alone:
+                self.prepare_schema()
+                if self.finishes_abandoned_work and alone and not settings.REDIS_URL:
+                    self._finish_abandoned_work()
+                return super().execute(*args, **options)
         except UserError as error:
             raise CommandError(str(error)) from error
         except OperationalError as error:
-            raise CommandError(f"The database is not available: {' '.join(str(error).split())}") from error
+            reason = f"The database is not available: {' '.join(str(error).split())}"
+            raise CommandError(disk_problem(error) or reason) from error
         except BrokenPipeError:
             return None  # the reader, such as `head`, has what it wanted
         except OSError as error:
@@ -53,6 +62,12 @@ class RomulusCommand(BaseCommand):
         if connection.vendor != "sqlite":
             raise UserError("The database is not set up for this version: run `romulus setup`.")
         call_command("migrate", verbosity=0)
+
+    def _finish_abandoned_work(self) -> None:
+        """With no server, nothing else would ever take up what a killed command left."""
+        if Run.objects.unfinished().exists() and not Worker.objects.alive().exists():
+            self.say("First finishing the work that was interrupted earlier.")
+            finish_abandoned()
 
     def say(self, message: str) -> None:
         """Write a message for the person, away from the results."""

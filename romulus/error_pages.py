@@ -1,8 +1,11 @@
 """What people and API clients see when a request fails outside any view's own handling."""
 
+import sys
+
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseServerError, JsonResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext
@@ -10,6 +13,7 @@ from django.views import defaults
 
 from romulus.api.errors import error_body
 from romulus.errors import Conflict, UserError
+from romulus.monitoring.health import disk_problem
 from romulus.outbox import refusal
 
 
@@ -28,8 +32,9 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    message = gettext("Something went wrong on the server. Its log has the details.")
-    return _for_api(request, 500, message) or defaults.server_error(request)
+    full = disk_problem(sys.exception())
+    message = full or gettext("Something went wrong on the server. Its log has the details.")
+    return _for_api(request, 500, message) or HttpResponseServerError(render_to_string("500.html", {"full": full}))
 
 
 def _for_api(request: HttpRequest, status: int, message: str) -> HttpResponse | None:

@@ -6,7 +6,7 @@ from importlib import import_module
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
-from romulus.background.threads import limit_numeric_threads
+from romulus.background.processes import limit_numeric_threads
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "romulus.settings")
 limit_numeric_threads()

@@ -13,9 +13,10 @@ from django.utils import timezone, translation
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext
 
-from romulus.background.heartbeat import heartbeat
 from romulus.background.models import Queue, Run, Superseded, Worker, silence_limit
+from romulus.background.processes import heartbeat
 from romulus.errors import UserError
+from romulus.monitoring.health import disk_problem
 
 logger = logging.getLogger(__name__)
 
@@ -69,13 +70,22 @@ def _attempt(run: Run) -> None:
         _fail(run, str(error))
     except Exception as error:
         logger.exception("%s failed", run)
-        _fail(run, gettext("Unexpected error (%(kind)s); the log has the details.") % {"kind": type(error).__name__})
+        unexpected = gettext("Unexpected error (%(kind)s); the log has the details.") % {"kind": type(error).__name__}
+        _fail(run, disk_problem(error) or unexpected)
     else:
         logger.info("%s done", run)
         if kind.keep:
             run.own_attempt().update(state=Run.State.DONE, progress=1, result=result or {}, finished_at=timezone.now())
         else:
             run.own_attempt().delete()
+
+
+def finish_abandoned() -> None:
+    """Do here what a killed command or a stopped server left undone. The caller knows that it is alone."""
+    left = list(Run.objects.unfinished().order_by("pk").values_list("pk", flat=True))
+    Run.objects.filter(state=Run.State.RUNNING).update(state=Run.State.QUEUED)
+    for run_id in left:
+        execute(run_id)
 
 
 def resend_unfinished() -> None:
@@ -101,11 +111,6 @@ def _fail(run: Run, message: str) -> None:
 
 def _send(run_id: int, queue: Queue) -> None:
     # Imported here because Celery is slow to import and most commands never send anything.
-    from kombu.exceptions import OperationalError as BrokerError
+    from romulus.background.broker import send
 
-    from romulus.celery import execute_run
-
-    try:
-        execute_run.apply_async((run_id,), queue=queue.value, retry=False)
-    except BrokerError as error:
-        logger.warning("Run %s will be sent when the broker is back: %s", run_id, error)
+    send(run_id, queue.value)

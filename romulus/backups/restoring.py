@@ -10,6 +10,7 @@ from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
 from romulus.backups.archive import FORMAT, MANIFEST, Manifest, member_name, schema_at, tables_of
@@ -24,9 +25,10 @@ def restore_backup(path: Path, *, replace: bool, progress: Callable[[float], Non
     try:
         with ZipFile(path) as archive:
             manifest = _read_manifest(archive)
-            tables = _prepare_tables(manifest, replace)
-            with transaction.atomic():
-                _load(archive, manifest, tables, progress)
+            # SQLite alters tables only with its checks off, which cannot be asked for inside a transaction.
+            with connection.constraint_checks_disabled(), transaction.atomic():
+                _load(archive, manifest, _prepare_tables(manifest, replace), progress)
+                connection.check_constraints()
     except (BadZipFile, zlib.error, EOFError, ValueError) as error:
         raise UserError(f"{path} is damaged, or is not a Romulus backup.") from error
     call_command("migrate", verbosity=0)
@@ -53,15 +55,26 @@ def _prepare_tables(manifest: Manifest, replace: bool) -> dict[str, type[Model]]
     if applied and not replace:
         raise UserError("The database is not empty: pass --replace to overwrite all that it holds.")
     if applied - wanted:
-        raise UserError("This backup is older than the database's schema: restore it into an empty database.")
+        _drop_tables(applied)
+        executor, applied = MigrationExecutor(connection), set()
     order = dict.fromkeys(key for leaf in graph.leaf_nodes() for key in graph.forwards_plan(leaf))
     executor.migrate([], plan=[(graph.nodes[key], False) for key in order if key in wanted - applied])
     return tables_of(schema_at(wanted))
 
 
+def _drop_tables(applied: set[tuple[str, str]]) -> None:
+    """A backup from an older version needs the tables of its time."""
+    cascade = "CASCADE" if connection.vendor == "postgresql" else ""
+    with connection.cursor() as cursor:
+        for table in [*tables_of(schema_at(applied)), MigrationRecorder.Migration._meta.db_table]:
+            cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)} {cascade}")
+
+
 def _load(
     archive: ZipFile, manifest: Manifest, tables: dict[str, type[Model]], progress: Callable[[float], None]
 ) -> None:
+    if connection.vendor == "postgresql":
+        connection.cursor().execute("SET CONSTRAINTS ALL DEFERRED")  # migrations leave some of them immediate
     connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), list(tables)))
     done, total = 0, sum(manifest.rows.values())
     for table, model in tables.items():

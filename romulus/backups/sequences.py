@@ -1,7 +1,11 @@
 """Reads and sets the counters that give out ids, which Django has no interface for."""
 
+from typing import Any
+
 from django.db import connection
 from django.db.models import AutoField, Model
+
+_noted: dict[str, int] = {}
 
 
 def last_id(model: type[Model]) -> int:
@@ -22,6 +26,18 @@ def set_last_id(model: type[Model], value: int) -> None:
             cursor.execute("INSERT INTO sqlite_sequence VALUES (%s, %s)", [model._meta.db_table, value])
         else:
             cursor.execute("SELECT setval(pg_get_serial_sequence(%s, %s), %s)", [*_column(model), value])
+
+
+def note_counters(**kwargs: Any) -> None:
+    """Before migrating. SQLite alters a table by copying it, and would then give the ids of deleted rows again."""
+    _noted.clear()
+    if connection.vendor == "sqlite" and connection.introspection.table_names():
+        _noted.update(connection.cursor().execute("SELECT name, max(seq) FROM sqlite_sequence GROUP BY name"))
+
+
+def keep_counters(**kwargs: Any) -> None:
+    for table, value in _noted.items():
+        connection.cursor().execute("UPDATE sqlite_sequence SET seq = max(seq, %s) WHERE name = %s", [value, table])
 
 
 def _column(model: type[Model]) -> list[str | None]:

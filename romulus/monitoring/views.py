@@ -8,7 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from romulus.monitoring.health import broker_answers, database_answers
+from romulus.monitoring.health import broker_answers, database_answers, disk_problem
 from romulus.monitoring.metrics import exposition
 from romulus.roles import Role, has_role
 
@@ -25,8 +25,9 @@ def health(request: HttpRequest) -> HttpResponse:
 @never_cache
 def readiness(request: HttpRequest) -> HttpResponse:
     """The broker is reported but not required: without it people still review, and new work waits in the database."""
-    database = database_answers()
-    return JsonResponse({"database": database, "broker": broker_answers()}, status=200 if database else 503)
+    database, full = database_answers(), disk_problem()
+    found = {"database": database, "broker": broker_answers()} | ({"disk": False, "reason": full} if full else {})
+    return JsonResponse(found, status=200 if database and not full else 503)
 
 
 @login_not_required

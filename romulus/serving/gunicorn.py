@@ -2,7 +2,7 @@
 
 import os
 
-from romulus.background.warm_up import warm_up
+from romulus.background.processes import warm_up
 
 wsgi_app = "romulus.wsgi"
 preload_app = True

@@ -10,6 +10,7 @@ from django.utils.timesince import timesince
 from django.utils.translation import gettext
 
 from romulus.background.models import Run, Worker
+from romulus.monitoring.health import disk_problem
 
 register = template.Library()
 
@@ -32,5 +33,6 @@ def run_progress(run: Run) -> dict[str, Any]:
 
 
 @register.inclusion_tag("romulus/worker_warning.html")
-def worker_warning(queue: str) -> dict[str, bool]:
-    return {"missing": not Worker.objects.serve(queue)}
+def worker_warning(queue: str) -> dict[str, Any]:
+    """On a full disk, workers cannot record that they are alive."""
+    return {"disk": disk_problem(), "missing": not Worker.objects.serve(queue)}

@@ -43,7 +43,7 @@ def test_restore_overwrites_only_when_told_to_and_never_with_half_a_backup(embed
     embedded.shell(DELETE_NEWEST)
     before = embedded.shell(FINGERPRINT)
     with ZipFile(backup) as archive:
-        inside_the_offers = archive.getinfo("tables/offers_offerbody.jsonl").header_offset + 2000
+        inside_the_offers = archive.getinfo("tables/offers_storedtext.jsonl").header_offset + 2000
     content = bytearray(backup.read_bytes())
     content[inside_the_offers] ^= 0xFF
     (embedded.folder / "damaged.zip").write_bytes(content)

@@ -10,7 +10,7 @@ from django.db import connection
 from romulus.background.models import Queue, Run, Worker
 from romulus.commands import RomulusCommand
 from romulus.errors import UserError
-from romulus.monitoring.health import broker_answers
+from romulus.monitoring.health import broker_answers, disk_problem
 
 
 class Command(RomulusCommand):
@@ -20,6 +20,8 @@ class Command(RomulusCommand):
         parser.add_argument("--worker", action="store_true", help="check only that this machine has a live worker")
 
     def handle(self, *, worker: bool, **options: Any) -> None:
+        if problem := disk_problem():
+            raise UserError(f"{problem} The data folder is {settings.ROMULUS_HOME}.")
         if worker:
             if not Worker.objects.alive().filter(name__endswith=f"@{socket.gethostname()}").exists():
                 raise UserError("No worker is alive on this machine.")
