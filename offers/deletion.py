@@ -36,6 +36,10 @@ def may_delete_offer(user: User, offer: Offer) -> bool:
     return has_role(user, Role.ADMIN) or (may_delete(user, offer.origin) and not others.exists())
 
 
+def may_close(user: User, offer: Offer) -> bool:
+    return may_delete(user, offer.origin) or offer.rows.filter(upload__created_by=user).exists()
+
+
 class Consequences(NamedTuple):
     """Of deleting an import."""
 

@@ -60,6 +60,8 @@ def export_validations() -> Export:
 
 def export_own_file(upload: Import) -> Export:
     """The file in its order and with its columns, and after them Romulus's answer for each row's own text."""
+    if upload.status in (Import.Status.DRAFT, Import.Status.RUNNING):
+        raise Conflict(gettext("This import has not finished, so its file would lack rows."))
     catalogue = active_catalogue()
     added = {f"romulus_{name}": name for name in ADDED_COLUMNS}
 
@@ -86,10 +88,13 @@ def export_problems(upload: Import) -> Export:
     return Export(list(dict.fromkeys(columns)), rows)
 
 
+def pending_offers(upload: Import) -> OfferQuerySet:
+    return Offer.objects.filter(held_by(upload.pk), status=Offer.Status.PENDING)
+
+
 def is_complete(upload: Import) -> bool:
     """Whether every row is in and has its answer."""
-    pending = Offer.objects.filter(held_by(upload.pk), status=Offer.Status.PENDING)
-    return upload.status == Import.Status.DONE and not pending.exists()
+    return upload.status == Import.Status.DONE and not pending_offers(upload).exists()
 
 
 def own_file_name(upload: Import) -> str:
@@ -155,9 +160,11 @@ def _decided(decision: Decision, catalogue: Catalogue) -> Row:
 
 def _pages_of(upload: Import, rows: QuerySet[ImportRow]) -> Iterator[list[ImportRow]]:
     """Raises Conflict rather than end as if whole, when a deletion may have taken rows away."""
-    yield from _pages(rows, "number")
-    if not Import.objects.filter(pk=upload.pk).exclude(status=Import.Status.DELETING).exists():
-        raise Conflict(gettext("This import is being deleted."))
+    intact = Import.objects.filter(pk=upload.pk).exclude(status=Import.Status.DELETING)
+    for page in chain(_pages(rows, "number"), [[]]):
+        if not intact.exists():
+            raise Conflict(gettext("This import is being deleted."))
+        yield page
 
 
 def _in_pages(rows: QuerySet[M]) -> Iterator[M]:

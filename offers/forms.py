@@ -43,6 +43,7 @@ class ColumnsForm(forms.Form):
         required=False,
         help_text=_("Within a source, the same id is the same offer. Left empty, it is recognised from the file."),
     )
+    replace = forms.BooleanField(label=_("Replace it: delete that import once this one is in"), required=False)
     urgent = forms.BooleanField(label=_("Urgent: review its offers first"), required=False)
     validated = forms.BooleanField(label=_("Its ROME codes are right: learn from them"), required=False)
     unrepresentative = forms.BooleanField(label=_("These validations are no fair sample of our offers"), required=False)

@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Sequence
 
+from django.db import transaction
 from django.db.models import Max, Q
+from django.utils import timezone
 
-from offers.models import Decision, Offer
-from ontology.catalogue import Catalogue, catalogue_of
+from offers.models import Decision, Offer, OfferQuerySet
+from ontology.catalogue import Catalogue, active_catalogue, catalogue_of
 
 SETTLED_FIELDS = ("status", "code", "label", "queued")
 DECIDED_FIELDS = ("decision", "text_changed", *SETTLED_FIELDS)
@@ -73,6 +75,16 @@ def resettle_decided(catalogue: Catalogue, batch: int = 1000) -> None:
             settle(offer, catalogue)
         changed = [offer for offer, shown in zip(offers, before, strict=True) if (offer.code, offer.label) != shown]
         Offer.objects.save_all(changed, SETTLED_FIELDS)
+
+
+@transaction.atomic
+def set_closed(offers: OfferQuerySet, closed: bool) -> None:
+    """A closed offer leaves the queue and keeps its answer."""
+    changed, catalogue = offers.filter(closed_at__isnull=closed).locked_with_decisions(), active_catalogue()
+    for offer in changed:
+        offer.closed_at = timezone.now() if closed else None
+        settle(offer, catalogue)
+    Offer.objects.save_all(changed, ["closed_at", *SETTLED_FIELDS])
 
 
 def forget_opinion(offer: Offer) -> None:

@@ -11,6 +11,7 @@ urlpatterns = [
     path("imports/<int:pk>/columns/", uploads.choose_columns, name="columns"),
     path("imports/<int:pk>/file/", downloads.own_file, name="own_file"),
     path("imports/<int:pk>/rejected/", downloads.rejected_rows, name="rejected_rows"),
+    path("imports/<int:pk>/retry/", imports.import_retry, name="retry_import"),
     path("imports/<int:pk>/delete/", imports.import_deletion, name="delete_import"),
     path("offers/", offers.offer_list, name="list"),
     path("offers/export/", downloads.offers, name="export"),

@@ -1,7 +1,5 @@
 """Exports, streamed as files."""
 
-from pathlib import PurePath
-
 from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
@@ -9,7 +7,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from offers.exports import export_offers, export_own_file, export_validations
+from offers.exports import export_offers, export_own_file, export_validations, own_file_name
 from offers.filters import OfferFilter
 from offers.models import Import, Offer
 from romulus.answers import download
@@ -48,7 +46,7 @@ class OwnFileExport(ExportView):
     )
     def get(self, request: Request, pk: int) -> StreamingHttpResponse:
         upload = get_object_or_404(Import, pk=pk)
-        return download(f"{PurePath(upload.name).stem}-rome", self.file_format, *export_own_file(upload))
+        return download(own_file_name(upload), self.file_format, *export_own_file(upload))
 
 
 class ValidationsExport(ExportView):

@@ -12,9 +12,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from offers.deletion import delete_import, may_delete
-from offers.importing.uploads import import_file
-from offers.models import Import, ImportRow, Offer
+from offers.exports import pending_offers
+from offers.importing.uploads import import_file, retry
+from offers.models import Import, ImportRow
 from offers.reading import FIELDS, parse_map_options
+from romulus.api.fields import IdField
 from romulus.api.paging import OldestFirst
 from romulus.api.runs import RunSerializer
 from romulus.api.views import ApiView
@@ -35,6 +37,7 @@ class UploadSerializer(serializers.Serializer):
     urgent = serializers.BooleanField(default=False, help_text="Its offers are reviewed before the others.")
     validated = serializers.BooleanField(default=False, help_text="Its codes become validations. For admins.")
     representative = serializers.BooleanField(default=True, help_text="Its validations are a fair sample of offers.")
+    replaces = IdField(allow_null=True, default=None, help_text="An import to delete once this one is in.")
 
 
 class ImportSerializer(serializers.ModelSerializer):
@@ -60,7 +63,7 @@ class ImportProgressSerializer(ImportSerializer):
         fields = read_only_fields = (*ImportSerializer.Meta.fields, "pending")  # type: ignore[assignment]
 
     def get_pending(self, upload: Import) -> int:
-        return Offer.objects.filter(status=Offer.Status.PENDING, rows__upload=upload).distinct().count()
+        return pending_offers(upload).count()
 
 
 class RejectedRowSerializer(serializers.Serializer):
@@ -105,11 +108,22 @@ class OneImport(ImportView):
     def get(self, request: Request, pk: int) -> Response:
         return Response(self.get_serializer(self.get_object()).data)
 
-    @extend_schema(summary="Delete an import and the offers that it created, in the background", responses={202: None})
+    @extend_schema(
+        summary="Delete an import and the offers that no other holds, in the background", responses={202: None}
+    )
     def delete(self, request: Request, pk: int) -> Response:
         if not may_delete(self.person, upload := self.get_object()):
             raise PermissionDenied(gettext("Only an admin can delete what someone else imported."))
         delete_import(upload, self.person)
+        return Response(status=202)
+
+
+class Retry(ImportView):
+    @extend_schema(summary="Take up what failed, where it stopped", request=None, responses={202: None})
+    def post(self, request: Request, pk: int) -> Response:
+        if not may_delete(self.person, upload := self.get_object()):
+            raise PermissionDenied
+        retry(upload, self.person)
         return Response(status=202)
 
 

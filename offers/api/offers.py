@@ -3,31 +3,51 @@
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
+from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext
 from drf_spectacular.utils import OpenApiExample, extend_schema
+from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from offers.api import serializers
 from offers.api.serializers import show_offer
 from offers.api.texts import EXAMPLE
-from offers.deletion import delete_offers, may_delete
+from offers.decisions import known_codes
+from offers.deletion import delete_offers, may_close, may_delete_offer
 from offers.filters import OfferFilter, sees_routing
 from offers.importing.batches import store_posted
-from offers.importing.storing import Change, Incoming
-from offers.models import Offer
+from offers.importing.storing import Incoming
+from offers.importing.verdicts import Verdict
+from offers.models import Change, Offer
+from offers.standing import set_closed
 from ontology.catalogue import active_catalogue
 from romulus.api.views import ApiView
-from romulus.roles import ANYONE, Role
+from romulus.roles import ANYONE, Role, has_role
 
 NEW_OFFER = {"external_id": "0042", "source": "my-ats"} | EXAMPLE
 
 
 class StoringView(ApiView):
-    def store(self, offers: list[dict[str, Any]], *, urgent: bool) -> list[dict[str, Any]]:
-        batch = [Incoming.of(offer["source"], offer["external_id"], offer["text"]) for offer in offers]
-        stored, catalogue = store_posted(batch, self.person, urgent=urgent), active_catalogue()
-        return [show_offer(offer, catalogue) | {"change": change} for offer, change in stored]
+    def store(self, offers: list[dict[str, Any]], *, urgent: bool, validated: bool) -> list[dict[str, Any]]:
+        if validated and not has_role(self.person, Role.ADMIN):
+            raise PermissionDenied(gettext("Only an admin can load validations."))
+        if not validated and any(offer["codes"] for offer in offers):
+            message = gettext("Leave them out or, as an admin, send `validated`: true to learn from them.")
+            raise ValidationError({"codes": [message]})
+        catalogue = active_catalogue()
+        verdicts = [Verdict(tuple(known_codes(offer["codes"] or (), catalogue)) or None) for offer in offers]
+        batch = [
+            Incoming.of(*(offer[name] for name in ("source", "external_id", "text", "posted_on"))) for offer in offers
+        ]
+        results = []
+        stored = store_posted(batch, self.person, urgent=urgent, verdicts=verdicts)
+        for (offer, change), verdict in zip(stored, verdicts, strict=True):
+            shown = show_offer(offer, catalogue) | {"change": change, "warning": ""}
+            if verdict.codes and verdict.codes != shown["validated_codes"]:
+                shown["warning"] = gettext("Its codes were left out: another decision stands.")
+            results.append(shown)
+        return results
 
 
 class Offers(StoringView):
@@ -50,7 +70,7 @@ class Offers(StoringView):
     )
     def post(self, request: Request) -> Response:
         offer = self.body(serializers.OneNewOfferSerializer)
-        [stored] = self.store([offer], urgent=offer["urgent"])
+        [stored] = self.store([offer], urgent=offer["urgent"], validated=offer["validated"])
         return Response(stored, 201 if stored["change"] == Change.CREATED else 200)
 
 
@@ -67,6 +87,23 @@ class OfferBatch(StoringView):
         return Response({"results": self.store(**self.body(serializers.NewOffersSerializer))})
 
 
+class Closing(ApiView):
+    roles = (Role.RECRUITER,)
+
+    @extend_schema(
+        summary="Close an offer by your own id: it leaves the queue, and keeps its answer",
+        request=serializers.ClosingSerializer,
+        responses=serializers.OfferSerializer,
+    )
+    def post(self, request: Request) -> Response:
+        wanted = self.body(serializers.ClosingSerializer)
+        offers = Offer.objects.filter(source=wanted["source"], external_id=wanted["external_id"])
+        if not may_close(self.person, get_object_or_404(offers)):
+            raise PermissionDenied(gettext("Only an admin can close what someone else imported."))
+        set_closed(offers, wanted["closed"])
+        return Response(show_offer(get_object_or_404(offers.with_decision()), active_catalogue()))
+
+
 class OneOffer(ApiView):
     roles = {"GET": ANYONE, "DELETE": (Role.RECRUITER,)}
     queryset = Offer.objects.with_decision().with_text()
@@ -80,7 +117,7 @@ class OneOffer(ApiView):
 
     @extend_schema(summary="Delete an offer, with its text and its decisions", responses={204: None})
     def delete(self, request: Request, pk: int) -> Response:
-        if not may_delete(self.person, self.get_object().origin):
+        if not may_delete_offer(self.person, self.get_object()):
             raise PermissionDenied(gettext("Only an admin can delete what someone else imported."))
         delete_offers([pk])
         return Response(status=204)

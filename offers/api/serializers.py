@@ -6,8 +6,8 @@ from django.utils.translation import gettext
 from rest_framework import serializers
 
 from offers.api.texts import MAX_BATCH, OfferTextSerializer
-from offers.importing.storing import Change
-from offers.models import Offer
+from offers.models import Change, Offer
+from offers.models.decision import MAX_CODES
 from offers.reading.offer_file import ID_CHARACTERS
 from ontology.catalogue import Catalogue, catalogue_of
 from romulus.answers import SUGGESTIONS
@@ -30,6 +30,14 @@ class NewOfferSerializer(OfferTextSerializer):
     source = serializers.CharField(  # type: ignore[assignment]
         max_length=100, allow_blank=True, default="", help_text="External ids are unique within a source."
     )
+    posted_on = serializers.DateField(allow_null=True, default=None, help_text="When the offer was published.")
+    codes = serializers.ListField(
+        child=serializers.CharField(max_length=20),
+        max_length=MAX_CODES,
+        allow_null=True,
+        default=None,
+        help_text="Its categories, the primary first. They need `validated`.",
+    )
 
     def to_internal_value(self, data: Any) -> Any:
         # Ignoring it would store the offer again each time its text changed.
@@ -38,13 +46,23 @@ class NewOfferSerializer(OfferTextSerializer):
         return super().to_internal_value(data)
 
 
-class OneNewOfferSerializer(NewOfferSerializer):
+class StoringSerializer(serializers.Serializer):
     urgent = serializers.BooleanField(default=False, help_text="Reviewed before the others.")
+    validated = serializers.BooleanField(default=False, help_text="`codes` become validations. For admins.")
 
 
-class NewOffersSerializer(serializers.Serializer):
+class OneNewOfferSerializer(StoringSerializer, NewOfferSerializer):
+    pass
+
+
+class NewOffersSerializer(StoringSerializer):
     offers = serializers.ListField(child=NewOfferSerializer(), min_length=1, max_length=MAX_BATCH)
-    urgent = serializers.BooleanField(default=False, help_text="Reviewed before the others.")
+
+
+class ClosingSerializer(serializers.Serializer):
+    source = serializers.CharField(max_length=100, allow_blank=True, default="")  # type: ignore[assignment]
+    external_id = serializers.CharField(max_length=ID_CHARACTERS)
+    closed = serializers.BooleanField(default=True, help_text="False opens it again.")
 
 
 class SuggestionSerializer(serializers.Serializer):
@@ -59,7 +77,7 @@ class OfferSerializer(serializers.Serializer):
     id = serializers.IntegerField()
     external_id = serializers.CharField()
     source = serializers.CharField()  # type: ignore[assignment]
-    origin = serializers.IntegerField(allow_null=True, help_text="The import that created it.")
+    origin = serializers.IntegerField(allow_null=True, help_text="The earliest import that holds it.")
     title = serializers.CharField()
     status = serializers.ChoiceField(
         Offer.Status.values, help_text="Rely on `code` when this is `auto` or `validated`."
@@ -75,8 +93,10 @@ class OfferSerializer(serializers.Serializer):
     decided_by = serializers.CharField(allow_null=True)
     decided_at = serializers.DateTimeField(allow_null=True)
     recalled = serializers.BooleanField(help_text="An admin withdrew its automatic assignment.")
-    text_changed = serializers.BooleanField(help_text="Since a person decided it.")
+    text_changed = serializers.BooleanField(help_text="Since a person decided it, so it is to be reviewed again.")
     urgent = serializers.BooleanField()
+    posted_on = serializers.DateField(allow_null=True)
+    closed = serializers.BooleanField(help_text="It has left the queue, whatever its status.")
     error = serializers.CharField()
     created_at = serializers.DateTimeField()
     changed_at = serializers.DateTimeField()
@@ -90,6 +110,7 @@ class OfferWithTextSerializer(OfferSerializer):
 
 class StoredOfferSerializer(OfferSerializer):
     change = serializers.ChoiceField([change.value for change in Change])
+    warning = serializers.CharField(help_text="Why the `codes` that were sent do not stand; usually empty.")
 
 
 class StoredOffersSerializer(serializers.Serializer):
@@ -101,6 +122,8 @@ def show_offer(offer: Offer, catalogue: Catalogue, *, blind: bool = False) -> di
     copied = ("id", "external_id", "source", "title", "status", "correctness", "threshold", "recalled", "text_changed")
     shown = {name: getattr(offer, name) for name in (*copied, "urgent", "error", "created_at", "changed_at")} | {
         "origin": offer.origin_id,
+        "posted_on": offer.posted_on,
+        "closed": offer.closed_at is not None,
         "code": offer.code or None,
         "label": offer.label or None,
         "model": offer.model_version,

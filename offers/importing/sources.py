@@ -12,7 +12,7 @@ from django.db.models import Q
 from offers.importing.batches import source_of
 from offers.models import Change, Import, Offer
 from offers.reading import OfferFile, OfferRecord
-from offers.reading.cells import plain_id
+from offers.reading.cells import plain_id, printable
 
 SAMPLE_ROWS = 5000
 SAMPLE_CHARACTERS = 10_000_000
@@ -44,6 +44,10 @@ def first_records(offer_file: OfferFile) -> Sample:
         else:
             rejected += 1
     return Sample(offers, rejected, True)
+
+
+def source_name(typed: str) -> str:
+    return " ".join(printable(typed).split())[:100]
 
 
 def source_for(upload: Import, sample: Sequence[OfferRecord]) -> str:

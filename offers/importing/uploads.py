@@ -13,6 +13,7 @@ from django.db import transaction
 from django.utils.translation import get_language, gettext
 
 from offers.deletion import delete_import, may_delete
+from offers.importing.sources import source_name
 from offers.models import FileChunk, Import, Offer, RememberedMapping, held_by
 from offers.reading import ColumnMap, OfferFile
 from offers.reading.cells import printable
@@ -80,7 +81,7 @@ def start_import(upload: Import, offer_file: OfferFile, chosen: ColumnMap, *, us
             _remember(offer_file.header, chosen)
             upload.status, upload.chosen_columns = Import.Status.RUNNING, chosen
             upload.language = get_language() or upload.language
-            upload.source = " ".join(printable(upload.source).split())[:100]
+            upload.source = source_name(upload.source)
             upload.run = _start_run(upload)
             upload.save()
     upload.refresh_from_db()

@@ -6,8 +6,9 @@ from django.core.exceptions import BadRequest
 from django.http import HttpRequest, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 
-from offers.exports import export_offers, export_own_file, export_problems, export_validations
+from offers.exports import export_offers, export_own_file, export_problems, export_validations, own_file_name
 from offers.filters import OfferFilter
+from offers.importing.sources import REJECTED_SUFFIX
 from offers.models import Import, Offer
 from romulus.answers import download
 from romulus.errors import UserError
@@ -32,13 +33,13 @@ def validations(request: HttpRequest) -> StreamingHttpResponse:
 @role_required(Role.RECRUITER)
 def own_file(request: HttpRequest, pk: int) -> StreamingHttpResponse:
     upload = get_object_or_404(Import, pk=pk)
-    return download(f"{PurePath(upload.name).stem}-rome", _format(request), *export_own_file(upload))
+    return download(own_file_name(upload), _format(request), *export_own_file(upload))
 
 
 @role_required(Role.RECRUITER)
 def rejected_rows(request: HttpRequest, pk: int) -> StreamingHttpResponse:
     upload = get_object_or_404(Import, pk=pk)
-    return download(f"{PurePath(upload.name).stem}-rejected", _format(request), *export_problems(upload))
+    return download(f"{PurePath(upload.name).stem}{REJECTED_SUFFIX}", _format(request), *export_problems(upload))
 
 
 def _format(request: HttpRequest) -> str:

@@ -4,11 +4,12 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
+from django.db.models import Q
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
-from offers.deletion import delete_offers, may_delete
+from offers.deletion import delete_offers, may_delete_offer
 from offers.filters import OfferFilter, sees_routing
 from offers.forms import FIELD_LABELS
 from offers.models import Decision, Import, Offer, OfferQuerySet
@@ -28,6 +29,9 @@ RARER_FILTERS = (
     "min_percent",
     "max_percent",
     "text_changed",
+    "closed",
+    "external_id",
+    "change",
 )
 
 
@@ -37,7 +41,11 @@ def offer_list(request: SignedInRequest) -> HttpResponse:
     wanted = OfferFilter(request.GET, Offer.objects.all(), request=request)
     offers = wanted.qs if wanted.is_valid() else Offer.objects.none()
     origin = wanted.form.cleaned_data.get("origin")
-    imports = Import.objects.filter(created__gt=0).order_by("-pk").values_list("pk", "name")
+    imports = (
+        Import.objects.filter(Q(created__gt=0) | Q(updated__gt=0) | Q(unchanged__gt=0))
+        .order_by("-pk")
+        .values_list("pk", "name")
+    )
     context = {
         "form": wanted.form,
         "rarer": [wanted.form[name] for name in RARER_FILTERS],
@@ -64,13 +72,16 @@ def offer_detail(request: SignedInRequest, pk: int) -> HttpResponse:
         "judged": _sections(decision.text._asdict()) if decision and offer.text_changed else [],
         "domain": catalogue.domain_of(offer.code),
         "linked": offer.code in catalogue.labels,
-        "other_codes": [(code, catalogue.labels.get(code, "")) for code in (decision.codes[1:] if decision else ())],
+        "other_codes": [
+            (code, catalogue.labels.get(code, "")) for code in (offer.answer.codes[1:] if offer.answer else ())
+        ],
         "suggestions": [(code, catalogue.labels.get(code, "")) for code, _score in offer.suggestions[:5]],
         "history": history.order_by("-pk")[:20],
         "reposts": Offer.objects.filter(group=offer.group)
         .exclude(pk=pk)
         .only("source", "external_id")[:LISTED_REPOSTS],
-        "may_delete": may_delete(request.user, offer.origin),
+        "imports": _imports_holding(offer),
+        "may_delete": may_delete_offer(request.user, offer),
     }
     return render(request, "offers/offer_detail.html", context)
 
@@ -78,13 +89,17 @@ def offer_detail(request: SignedInRequest, pk: int) -> HttpResponse:
 @role_required(Role.RECRUITER)
 def offer_deletion(request: SignedInRequest, pk: int) -> HttpResponse:
     offer = get_object_or_404(Offer, pk=pk)
-    if not may_delete(request.user, offer.origin):
+    if not may_delete_offer(request.user, offer):
         raise PermissionDenied
     if request.method == "POST":
         delete_offers([pk])
         messages.success(request, _("The offer was deleted."))
         return redirect("offers:list")
-    return render(request, "offers/offer_delete.html", {"offer": offer})
+    return render(request, "offers/offer_delete.html", {"offer": offer, "imports": _imports_holding(offer)})
+
+
+def _imports_holding(offer: Offer) -> list[Import]:
+    return list(Import.objects.filter(pk__in=offer.rows.values("upload")).only("name").order_by("-pk"))
 
 
 def _sections(text: dict[str, str], skip: str = "") -> list[tuple[Any, str]]:

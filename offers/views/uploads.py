@@ -1,5 +1,7 @@
 """Handing in a file: the upload, then the preview of its columns."""
 
+from typing import Any
+
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpResponse
@@ -8,8 +10,10 @@ from django.utils.translation import gettext as _
 
 from offers.deletion import may_delete
 from offers.forms import ColumnsForm, UploadForm
+from offers.importing.sources import first_records, forecast, same_file, source_for, source_name
 from offers.importing.uploads import create_draft, read_offers, start_import, stored_file
-from offers.models import Import
+from offers.importing.verdicts import is_own_export
+from offers.models import Change, Import, Offer
 from offers.reading import OfferFile, Rejection
 from romulus.errors import UserError
 from romulus.roles import Role, SignedInRequest, has_role, role_required
@@ -27,7 +31,7 @@ def import_list(request: SignedInRequest) -> HttpResponse:
             return redirect("offers:columns", create_draft(file.file, file.name, request.user).pk)
         except UserError as error:
             form.add_error("file", str(error))
-    imports = Import.objects.select_related("created_by").order_by("-pk")
+    imports = Import.objects.select_related("created_by", "run").order_by("-pk")
     page = Paginator(imports, IMPORTS_PER_PAGE).get_page(request.GET.get("page"))
     return render(request, "offers/import_list.html", {"form": form, "page": page})
 
@@ -45,27 +49,48 @@ def choose_columns(request: SignedInRequest, pk: int) -> HttpResponse:
             offer_file, _remembered = read_offers(file)
         except UserError as error:  # the upload was cut short
             return render(request, "offers/import_delete.html", {"upload": upload, "problem": error})
-    form = ColumnsForm(offer_file, request.POST or None, admin=has_role(request.user, Role.ADMIN))
-    problem = ""
-    if form.is_valid():
-        try:
-            offer_file.choose(form.chosen())
-            if form.cleaned_data.get("validated") and not offer_file.mapping["codes"]:
-                problem = _("Which column holds the ROME codes? Choose one, or do not learn from this file.")
-            elif offer_file.is_recognised and "HX-Request" not in request.headers:
-                _start(upload, offer_file, form, request)
-                return redirect("offers:import", pk)
-        except UserError as error:
-            problem = str(error)
-    records = [offer_file.read(row) for row in offer_file.table.sample[:PREVIEW_ROWS]]
-    context = {
-        "upload": upload,
-        "form": form,
-        "problem": problem,
-        "file": offer_file,
-        "preview": [(record, isinstance(record, Rejection)) for record in records],
+        form = ColumnsForm(offer_file, request.POST or None, admin=has_role(request.user, Role.ADMIN))
+        earlier, problem = same_file(upload), ""
+        if form.is_valid():
+            try:
+                offer_file.choose(form.chosen())
+                if form.cleaned_data.get("validated") and not offer_file.mapping["codes"]:
+                    problem = _("Which column holds the ROME codes? Choose one, or do not learn from this file.")
+                elif offer_file.is_recognised and "HX-Request" not in request.headers:
+                    upload.replaces = earlier if form.cleaned_data["replace"] else None
+                    _start(upload, offer_file, form, request)
+                    return redirect("offers:import", pk)
+            except UserError as error:
+                problem = str(error)
+        records = [offer_file.read(row) for row in offer_file.table.sample[:PREVIEW_ROWS]]
+        context = {
+            "upload": upload,
+            "form": form,
+            "problem": problem,
+            "file": offer_file,
+            "preview": [(record, isinstance(record, Rejection)) for record in records],
+            "earlier": earlier,
+            "may_replace": may_delete(request.user, earlier),
+        }
+        return render(request, "offers/columns.html", context | _outlook(upload, offer_file, form))
+
+
+def _outlook(upload: Import, offer_file: OfferFile, form: ColumnsForm) -> dict[str, Any]:
+    if not offer_file.is_recognised:
+        return {"sample": None}
+    try:
+        sample = first_records(offer_file)
+    except UserError as error:
+        return {"sample": None, "problem": str(error)}
+    source = (form.is_valid() and source_name(form.cleaned_data["source"])) or source_for(upload, sample.offers)
+    counts = forecast(sample, source)
+    return {
+        "sample": sample,
+        "source": source,
+        "source_is_new": not Offer.objects.filter(source=source).exists(),
+        "sources_in_file": is_own_export(offer_file.header),
+        "counts": {name: counts[name] for name in (*Change.values, "rejected")},
     }
-    return render(request, "offers/columns.html", context)
 
 
 def _start(upload: Import, offer_file: OfferFile, form: ColumnsForm, request: SignedInRequest) -> None:

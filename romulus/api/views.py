@@ -1,6 +1,6 @@
 """The base of every API view, and the routes that belong to no app."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NoReturn, cast
 
 from django.contrib.auth.models import User
@@ -13,13 +13,15 @@ from drf_spectacular.renderers import OpenApiJsonRenderer2
 from drf_spectacular.utils import extend_schema
 from drf_spectacular.views import SpectacularAPIView
 from rest_framework import serializers
-from rest_framework.exceptions import NotFound
+from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from romulus.api.access import HasRole
 from romulus.roles import ANYONE, Role, role_required, roles_of
+
+COMMON_PARAMETERS = {"cursor", "limit", "format"}
 
 
 class ApiView(GenericAPIView):
@@ -33,7 +35,20 @@ class ApiView(GenericAPIView):
         return self._checked(serializer, self.request.data)
 
     def query(self, serializer: type[serializers.Serializer]) -> dict[str, Any]:
+        self._refuse_unknown_parameters(serializer().fields)
         return self._checked(serializer, self.request.query_params)
+
+    def filter_queryset(self, queryset: Any) -> Any:
+        if hasattr(self, "filterset_class"):
+            self._refuse_unknown_parameters()
+        return super().filter_queryset(queryset)
+
+    def _refuse_unknown_parameters(self, read: Iterable[str] = ()) -> None:
+        """A misspelt filter would otherwise answer with everything."""
+        known = {*read, *getattr(getattr(self, "filterset_class", None), "base_filters", ())}
+        if unknown := self.request.query_params.keys() - known - COMMON_PARAMETERS:
+            message = gettext("Unknown parameter. This route takes: %(names)s.") % {"names": ", ".join(sorted(known))}
+            raise ValidationError({name: [message] for name in sorted(unknown)})
 
     def _checked(self, serializer: type[serializers.Serializer], data: Any) -> dict[str, Any]:
         reader = serializer(data=data, context=self.get_serializer_context())

@@ -17,9 +17,9 @@ ANY_ROLE = """
 """
 RECRUITER = """
     offers:imports offers:import offers:columns offers:own_file offers:rejected_rows offers:delete_import
-    offers:export offers:delete
+    offers:export offers:delete offers:retry_import
     api:offers/POST api:offer/DELETE api:offer_batch api:changes api:offers_export
-    api:imports api:import api:rejected_rows api:import_export
+    api:imports api:import api:rejected_rows api:import_export api:retry_import api:close_offer
 """
 ANNOTATOR = """
     review:screen review:offer review:more review:claim review:renew review:unskip review:decide review:skip

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from offers.exports import Export, export_offers, export_own_file, export_problems, export_validations
+from offers.exports import Export, export_offers, export_own_file, export_problems, export_validations, is_complete
 from offers.filters import OfferFilter
 from offers.models import Import, Offer
 from romulus.commands import RomulusCommand
@@ -13,6 +13,7 @@ from romulus.tables import format_of, save_table
 
 class Command(RomulusCommand):
     help = "Write the stored offers and their categories to a .jsonl, .csv or .xlsx file."
+    finishes_abandoned_work = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("output", metavar="OUT")
@@ -38,7 +39,10 @@ class Command(RomulusCommand):
         if options["import"] is not None:
             if not (upload := Import.objects.filter(pk=options["import"]).first()):
                 raise UserError(f"There is no import {options['import']}.")
-            return export_problems(upload) if options["rejected"] else export_own_file(upload)
+            export = export_problems(upload) if options["rejected"] else export_own_file(upload)
+            if not is_complete(upload):
+                self.say(f"Import {upload.pk} is incomplete: some of its rows are missing or still pending.")
+            return export
         if options["rejected"]:
             raise UserError("--rejected needs --import N.")
         if options["validations"]:

@@ -7,8 +7,9 @@ from typing import Any
 from django.db.models import Count, Q
 
 from offers.importing.pipeline import batch_stored
+from offers.importing.sources import same_file
 from offers.importing.uploads import import_file
-from offers.models import Import
+from offers.models import Import, Offer, held_by
 from offers.options import add_file_arguments
 from offers.reading import parse_map_options
 from romulus.commands import RomulusCommand
@@ -20,6 +21,7 @@ LISTED_ROWS = 10
 
 class Command(RomulusCommand):
     help = "Import a file of offers, assign the confident ones and queue the rest."
+    finishes_abandoned_work = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_file_arguments(parser)
@@ -31,6 +33,7 @@ class Command(RomulusCommand):
         )
         parser.add_argument("--source", default="", help="where the ids come from (default: inferred from the file)")
         parser.add_argument("--urgent", action="store_true", help="put its offers first in the review queue")
+        parser.add_argument("--replace", type=int, metavar="N", help="delete import N once this one is in")
 
     def handle(self, *args: Any, **options: Any) -> None:
         with open_file(options["file"]) as file, self.progress("Importing") as show:
@@ -47,6 +50,7 @@ class Command(RomulusCommand):
                 validated=options["validated"],
                 representative=not options["unrepresentative"],
                 urgent=options["urgent"],
+                replaces=options["replace"],
             )
         if upload.status == Import.Status.FAILED:
             raise UserError(upload.error)
@@ -71,7 +75,10 @@ class Command(RomulusCommand):
             f"{upload.unchanged} unchanged, {upload.rejected} rejected"
             + (f"; {upload.validations} validations added." if upload.validated else ".")
         )
-        if statuses := upload.offers.values_list("status").annotate(count=Count("pk")).order_by("status"):
-            self.say("New offers: " + ", ".join(f"{count} {status}" for status, count in statuses))
+        if upload.created and (earlier := same_file(upload)):
+            self.say(f"Import {earlier.pk} holds this same file. If it was a mistake: /imports/{earlier.pk}/delete/")
+        offers = Offer.objects.filter(held_by(upload.pk))
+        if statuses := offers.values_list("status").annotate(count=Count("pk")).order_by("status"):
+            self.say("Its offers: " + ", ".join(f"{count} {status}" for status, count in statuses))
         if upload.rejected == upload.total:
             raise UserError("Every row was rejected.")
