@@ -90,7 +90,7 @@ def read_window(version: ModelVersion) -> Window:
     entries = LedgerEntry.objects.current()
     latest = list(islice(_counted(draws(entries.audits().order_by("-pk"), version.edition_id)), FULL_SAMPLE))[::-1]
     imports = []
-    if LedgerEntry.objects.audits().filter(retired="", decision__isnull=False).count() < SMALLEST_SAMPLE:
+    if LedgerEntry.objects.audits().answered().filter(retired="").count() < SMALLEST_SAMPLE:
         fair = entries.imported().order_by("group")[:MOST_IMPORTED]  # the order of groups is a random one
         imports = list(draws(fair, version.edition_id))
     found = _score(version, [*imports, *latest])

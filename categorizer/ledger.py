@@ -4,11 +4,11 @@ Nothing else writes `LedgerEntry` or draws an audit. `evidence.py` reads it, and
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, Max, Min, OuterRef, Q
+from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
@@ -53,14 +53,14 @@ def wanted_size() -> int:
 
 def fill_sample() -> bool:
     """Called before offers are served. Draws more if need be, and says whether the sample should be served first."""
-    audits = _audits()
-    if audits.filter(decision__isnull=False)[:FULL_SAMPLE].count() >= FULL_SAMPLE:
+    sizes = _audits().aggregate(drawn=Count("pk"), answered=Count("decision"))
+    drawn, answered = sizes["drawn"], sizes["answered"]
+    if answered >= FULL_SAMPLE:
         return False
-    wanted = wanted_size()
-    to_serve = audits.filter(decision=None, passed_over=False)[:RESERVE].count()
-    if to_serve < RESERVE and policy_of(System.OFFERS).audits_as_needed:
-        draw_from_stored(min(STEP, wanted - audits.count()))
-    return audits.filter(decision__isnull=False).count() < wanted
+    running_out = drawn < FULL_SAMPLE and _waiting().filter(passed_over=False)[:RESERVE].count() < RESERVE
+    if running_out and policy_of(System.OFFERS).audits_as_needed:
+        draw_from_stored(min(STEP, wanted_size() - drawn))
+    return answered < SMALLEST_SAMPLE or answered < wanted_size()
 
 
 @transaction.atomic
@@ -69,7 +69,7 @@ def draw_from_stored(count: int) -> None:
     if count <= 0:
         return
     entered = LedgerEntry.objects.filter(group=OuterRef("group"))
-    frame = _traffic().filter(~Exists(entered), ledger_entry=None, text_changed=False).order_by("group")
+    frame = _traffic().filter(~Exists(entered), ledger_entry=None, text_changed=False, closed_at=None).order_by("group")
     start = _keyed("start") >> 1
     chosen: dict[int, int] = {}
     for part in (frame.filter(group__gte=start), frame.filter(group__lt=start)):
@@ -96,17 +96,14 @@ def enter(offer_ids: Sequence[int], origin: str = Origin.INCOMING) -> None:
         elif assignment := _assignment(offer):
             LedgerEntry.objects.filter(pk=entry.pk).update(**assignment)
     offers = [found[pk] for pk in offer_ids if pk in found]
-    answers = _first_answers(offer for offer in offers if offer.decision_id)
-    entries = (
-        _entry(offer, origin, decision_id=answers.get(offer.group, offer.decision_id), **_assignment(offer))
-        for offer in offers
-    )
+    answers = _first_answers([offer.group for offer in offers])
+    entries = (_entry(offer, origin, decision_id=answers.get(offer.group), **_assignment(offer)) for offer in offers)
     LedgerEntry.objects.bulk_create(entries, batch_size=BATCH, ignore_conflicts=True)
 
 
 def waiting_ids(limit: int = 200) -> list[int]:
     """The offers to serve next. `evidence.py` counts on their being served in the order of the draw."""
-    waiting = _audits().filter(decision=None, offer__queued=True).order_by("passed_over", "pk")
+    waiting = _waiting().filter(offer__queued=True).order_by("passed_over", "pk")
     return list(waiting.values_list("offer", flat=True)[:limit])
 
 
@@ -118,17 +115,74 @@ def pass_over(group: int) -> None:
 
 def record(decisions: Sequence[Decision]) -> None:
     """Keep the first answer. Later ones are sought where the model disagrees, so they could only flatter it."""
-    if imported := [decision.pk for decision in decisions if decision.kind == Decision.Kind.IMPORT]:
-        _answer_from_import(imported)
+    if imported := [decision for decision in decisions if decision.kind == Decision.Kind.IMPORT]:
+        waiting = LedgerEntry.objects.filter(group__in=[decision.group for decision in imported], decision=None)
+        _answer(list(waiting.values_list("group", flat=True)))
+        _enter_imports([decision.pk for decision in imported])
     for decision in decisions:
         if decision.kind == Decision.Kind.UNDO:
             slip = Q(decision=decision.supersedes_id, decision__created_at__gt=timezone.now() - SLIP)
             LedgerEntry.objects.audits().filter(slip).update(decision=None)
         elif decision.kind != Decision.Kind.IMPORT:
-            _answer(decision)
+            _record_review(decision)
 
 
-def enter_imports(decision_ids: Sequence[int] | None = None) -> None:
+def catch_up(catalogue: Catalogue) -> None:
+    """Follow what happens without a signal: deleted decisions, closed offers, imports marked anew, another edition."""
+    unanswered = LedgerEntry.objects.filter(decision=None)
+    # An offer is closed whatever the model said of it, so the sample is no less fair without it.
+    closed = Q(offer__closed_at__isnull=False, passed_over=False)
+    unanswered.filter(closed | Q(origin=Origin.IMPORT)).delete()
+    enter(list(unanswered.exclude(text_hash=F("offer__text_hash")).values_list("offer", flat=True)))
+    _answer(list(unanswered.filter(offer__decision__isnull=False).values_list("group", flat=True)))
+    _enter_imports()
+    _follow_edition(catalogue)
+
+
+def erase(texts: Collection[tuple[int, str]]) -> None:
+    """Each is an offer's id and the hash of a text that it no longer holds."""
+    held = LedgerEntry.objects.filter(offer__in={offer for offer, _ in texts}).values_list("pk", "offer", "text_hash")
+    LedgerEntry.objects.filter(pk__in=[pk for pk, *text in held if tuple(text) in texts]).delete()
+
+
+def retire_before(entry_id: int) -> None:
+    """The offers changed at this entry, so earlier audits and validated imports no longer speak for them."""
+    LedgerEntry.objects.filter(Q(pk__lt=entry_id) | Q(origin=Origin.IMPORT)).update(retired=Retired.DRIFT)
+
+
+def groups_as_drawn() -> dict[tuple[int, str], int]:
+    """By offer and hash of its text. An edit moves an offer to another group, but not its entry."""
+    rows = LedgerEntry.objects.values_list("offer", "text_hash", "group")
+    return {(offer, text_hash): group for offer, text_hash, group in rows}
+
+
+def request_check() -> None:
+    if not Run.objects.filter(kind="certify", state=Run.State.QUEUED).exists():
+        runs.start("certify", {})
+
+
+def _record_review(decision: Decision) -> None:
+    offer, entry = decision.offer, LedgerEntry.objects.filter(group=decision.group)
+    if not entry.filter(decision=None).update(decision=decision):
+        if not offer.audit or entry.exists():
+            return
+        enter([offer.pk])  # drawn, but decided before it was routed
+    contradicts = offer.threshold is not None and offer.suggested_code not in decision.codes
+    if contradicts or entry.filter(passed_over=True).exists() or _audits().answered().count() % CHECK_EVERY == 0:
+        request_check()
+
+
+def _answer(groups: Sequence[int]) -> None:
+    for group, decision in _first_answers(groups).items():
+        LedgerEntry.objects.filter(group=group, decision=None).update(decision=decision)
+
+
+def _first_answers(groups: Sequence[int]) -> dict[int, int]:
+    """Offers that are decided already stay in the draw, or it would lack the doubtful ones."""
+    return dict(Decision.objects.not_undone().filter(group__in=groups).values_list("group").annotate(Min("pk")))
+
+
+def _enter_imports(decision_ids: Sequence[int] | None = None) -> None:
     """Rows of representative imports, and those that an export of Γ marks as fair: these, or all that are missing."""
     missing = Decision.objects.standing().filter(
         Q(source_import__representative=True) | Q(source_import__isnull=False, offer__audit=True),
@@ -150,12 +204,7 @@ def enter_imports(decision_ids: Sequence[int] | None = None) -> None:
         LedgerEntry.objects.bulk_create(entries, ignore_conflicts=True)
 
 
-def retire_before(entry_id: int) -> None:
-    """The offers changed at this entry, so earlier audits and validated imports no longer speak for them."""
-    LedgerEntry.objects.filter(Q(pk__lt=entry_id) | Q(origin=Origin.IMPORT)).update(retired=Retired.DRIFT)
-
-
-def follow_edition(catalogue: Catalogue) -> None:
+def _follow_edition(catalogue: Catalogue) -> None:
     """An edition's answers count together or not at all: those that survive a split are the easy ones."""
     entries = LedgerEntry.objects.exclude(retired=Retired.DRIFT)
     carried = defaultdict(list)
@@ -165,44 +214,6 @@ def follow_edition(catalogue: Catalogue) -> None:
     lost = [edition for edition, kept in carried.items() if kept.count(False) > MOST_STRANDED * len(kept)]
     entries.filter(retired=Retired.EDITION).exclude(decision__edition__in=lost).update(retired="")
     entries.filter(retired="", decision__edition__in=lost).update(retired=Retired.EDITION)
-
-
-def groups_as_drawn() -> dict[tuple[int, str], int]:
-    """By offer and hash of its text. An edit moves an offer to another group, but not its entry."""
-    rows = LedgerEntry.objects.values_list("offer", "text_hash", "group")
-    return {(offer, text_hash): group for offer, text_hash, group in rows}
-
-
-def request_check() -> None:
-    if not Run.objects.filter(kind="certify", state=Run.State.QUEUED).exists():
-        runs.start("certify", {})
-
-
-def _answer(decision: Decision) -> None:
-    offer = decision.offer
-    if offer.audit:
-        enter([offer.pk])
-    LedgerEntry.objects.filter(group=offer.group, decision=None).update(decision=decision)
-    if entry := LedgerEntry.objects.filter(decision=decision).only("passed_over").first():
-        contradicts = offer.threshold is not None and offer.suggested_code not in decision.codes
-        if contradicts or entry.passed_over or _audits().filter(decision__isnull=False).count() % CHECK_EVERY == 0:
-            request_check()
-
-
-def _answer_from_import(decision_ids: Sequence[int]) -> None:
-    by_group = dict(Decision.objects.filter(pk__in=decision_ids).values_list("offer__group", "pk"))
-    for pk, group in LedgerEntry.objects.filter(group__in=by_group, decision=None).values_list("pk", "group"):
-        LedgerEntry.objects.filter(pk=pk).update(decision=by_group[group])
-    enter_imports(decision_ids)
-
-
-def _first_answers(offers: Iterable[Offer]) -> dict[int, int]:
-    """By group. Offers that are decided already stay in the draw, or it would lack the doubtful ones."""
-    undone = Decision.objects.filter(kind=Decision.Kind.UNDO, supersedes=OuterRef("pk"))
-    answers = Decision.objects.filter(
-        ~Exists(undone), offer__group__in=[offer.group for offer in offers], offer__text_changed=False
-    )
-    return dict(answers.exclude(kind=Decision.Kind.UNDO).values_list("offer__group").annotate(Min("pk")))
 
 
 def _entry(offer: Offer, origin: str, **details: object) -> LedgerEntry:
@@ -219,6 +230,10 @@ def _assignment(offer: Offer) -> dict[str, object]:
 
 def _audits() -> LedgerQuerySet:
     return LedgerEntry.objects.audits().current()
+
+
+def _waiting() -> LedgerQuerySet:
+    return _audits().filter(decision=None, offer__closed_at=None)
 
 
 def _is_young() -> bool:

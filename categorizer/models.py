@@ -78,6 +78,9 @@ class LedgerQuerySet(models.QuerySet["LedgerEntry"]):
         fair = models.Q(upload__representative=True) | models.Q(offer__audit=True)
         return self.filter(fair, origin=LedgerEntry.Origin.IMPORT, decision__isnull=False)
 
+    def answered(self) -> "LedgerQuerySet":
+        return self.filter(decision__isnull=False)
+
     def current(self) -> "LedgerQuerySet":
         return self.filter(retired="", drawn_at__gte=timezone.now() - LedgerEntry.LIFETIME)
 

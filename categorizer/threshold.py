@@ -162,12 +162,11 @@ def _look_is_due(policy: Policy, window: Window) -> bool:
 
 
 def _answers() -> int:
-    return LedgerEntry.objects.audits().filter(decision__isnull=False).count()
+    return LedgerEntry.objects.audits().answered().count()
 
 
 def _fresh_window(version: ModelVersion) -> Window:
-    ledger.enter_imports()
-    ledger.follow_edition(catalogue_of(version.edition_id))
+    ledger.catch_up(catalogue_of(version.edition_id))
     return read_window(version)
 
 

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q
+from django.db.models.functions import Coalesce
 
 from offers.models import Decision, Offer
 from offers.records import OfferText
@@ -22,7 +23,7 @@ class Validation(NamedTuple):
 
 
 def is_fair() -> Q:
-    """Whether a decision belongs to the fair sample."""
+    """Whether a decision's offer was picked without regard to the model, as exports of Γ report."""
     imported_fairly = Decision.objects.filter(offer=OuterRef("offer"), source_import__representative=True)
     audited = Offer.objects.filter(group=OuterRef("offer__group"), audit=True)
     return Q(Exists(imported_fairly)) | Q(Exists(audited))
@@ -32,9 +33,9 @@ def validations(catalogue: Catalogue) -> list[Validation]:
     """Γ in order of offer id, less the decisions that cannot be carried over to this edition."""
     rows = (
         Decision.objects.standing()
-        .annotate(fair=is_fair())
+        .annotate(fair=is_fair(), as_judged=Coalesce("group", "offer__group"))
         .order_by("pk")
-        .values_list("offer_id", "pk", "offer__group", "codes", "fair", "offer__source", "created_at", "edition_id")
+        .values_list("offer_id", "pk", "as_judged", "codes", "fair", "offer__source", "created_at", "edition_id")
     )
     latest = {}
     for offer_id, decision_id, group, codes, fair, source, decided_at, edition_id in rows.iterator():

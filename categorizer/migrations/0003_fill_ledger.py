@@ -29,7 +29,7 @@ def _enter(apps, offers):
     Decision, Entry = apps.get_model("offers", "Decision"), apps.get_model("categorizer", "LedgerEntry")
     undone = Exists(Decision.objects.filter(kind="undo", supersedes=OuterRef("pk")))
     answers = Decision.objects.filter(~undone, offer__group__in=[offer.group for offer in offers]).exclude(kind="undo")
-    firsts = {answer.group: answer for answer in answers.annotate(group=F("offer__group")).order_by("-pk")}
+    firsts = {answer.now_in: answer for answer in answers.annotate(now_in=F("offer__group")).order_by("-pk")}
     assignments = apps.get_model("offers", "Assignment").objects.filter(offer__in=offers).order_by("pk")
     assigned = {assignment.offer_id: assignment for assignment in assignments}
     imported_at = dict(apps.get_model("offers", "Import").objects.values_list("pk", "created_at"))
@@ -37,9 +37,10 @@ def _enter(apps, offers):
     for offer in offers:
         answer, body = firsts.get(offer.group), offer.body
         text = OfferText(offer.title, body.description, body.profile, body.company_description)
+        group = offer.group
         if answer and answer.offer_id == offer.pk:
-            text = OfferText(*answer.judged)
-        entry = Entry(offer=offer, group=offer.group, text=text, text_hash=text.digest(), decision=answer)
+            text, group = OfferText(*answer.judged), answer.group or group
+        entry = Entry(offer=offer, group=group, text=text, text_hash=text.digest(), decision=answer)
         if answer and answer.source_import_id:
             entry.origin, entry.upload_id = "import", answer.source_import_id
             entry.drawn_at = imported_at[answer.source_import_id]
@@ -50,9 +51,9 @@ def _enter(apps, offers):
         else:
             continue  # a person had decided it before the import came
         entries.append(entry)
-    Entry.objects.bulk_create(entries)
+    Entry.objects.bulk_create(entries, ignore_conflicts=True)
 
 
 class Migration(migrations.Migration):
-    dependencies = [("categorizer", "0002_ledger")]
+    dependencies = [("categorizer", "0002_ledger"), ("offers", "0006_drop_copies_of_texts")]
     operations = [migrations.RunPython(fill_ledger, migrations.RunPython.noop)]

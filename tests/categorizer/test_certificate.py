@@ -19,11 +19,12 @@ from categorizer.threshold import activate_version, change_policy, check_thresho
 from categorizer.training import train_version
 from categorizer.versions import active_version
 from correctness.policy import policy_of
-from offers.deletion import delete_offers
+from offers.deletion import delete_import, delete_offers
 from offers.exports import export_own_file
 from offers.importing.uploads import import_file
 from offers.models import Decision, Offer
 from offers.records import OfferText
+from offers.standing import set_closed
 from ontology.editions import activate_edition, store_edition
 from review.actions import decide, flag, skip, undo
 from review.candidates import Selection
@@ -297,6 +298,25 @@ def test_an_entry_keeps_the_text_that_was_answered_until_its_offer_is_deleted(an
     assert OfferText(*LedgerEntry.objects.get().text).title == "Boulanger de nuit"
     delete_offers([Offer.objects.get().pk])
     assert not LedgerEntry.objects.exists()
+
+
+def test_deleting_an_import_erases_the_text_that_it_alone_brought():
+    imported([{"id": "1", "title": "Boulanger"}], source="ats")
+    second = imported([{"id": "1", "title": "Boulanger chez Paul Martin"}], source="ats")
+    ledger.draw_from_stored(1)
+    record_decision(Offer.objects.get().pk, [RIGHT], user=None)
+    delete_import(second)
+    finish_runs()
+    checked()
+    assert "Paul Martin" not in str(list(LedgerEntry.objects.values()))
+
+
+def test_a_closed_offer_leaves_the_sample_unless_it_was_skipped(ann):
+    skipped, _ = stored(2, audit=True)
+    skip(ann, skipped)
+    set_closed(Offer.objects.all(), True)
+    age(days=15)
+    assert checked().certificate["unanswered"] == 1
 
 
 def test_a_roll_back_that_cannot_wait_is_certified_in_the_background(audit):
