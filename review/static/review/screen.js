@@ -75,6 +75,7 @@ export class Screen {
     const { card } = this;
     if (!this.#several.isOpen) {
       if (card.kept && !card.changing) this.#decide(card.kept);
+      else if (card.active < 0) this.bench.note(page.unselected);
       else this.#pickAt(card.active);
     } else if (this.#several.chosen.length) this.#decide(this.#several.chosen);
   }
