@@ -43,7 +43,7 @@ function open(position) {
   source.select(position);
   target.reset(work.leaves[position].targets[0] ?? work.leaves[position].suggestions[0]?.[0] ?? null);
   draw();
-  scrollTo(0, 0);
+  document.querySelector(".leaf-pane").scrollIntoView();
   return work.hold(position);
 }
 

@@ -56,7 +56,7 @@ function show(html) {
   code = stage.querySelector(".batch")?.dataset.code ?? "";
   for (const box of boxes()) box.checked = !unticked.has(offerOf(box));
   bench.shown();
-  scrollTo(0, 0);
+  stage.scrollIntoView();
   stage.querySelector("nav [aria-current]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   if (!document.activeElement.closest("#filters")) boxes()[0]?.focus({ preventScroll: true });
   count();

@@ -36,7 +36,7 @@ export class Screen {
     card?.reset();
     stage.replaceChildren(...(card ? [card.element] : []));
     showStage(Boolean(card));
-    if (card) scrollTo(0, 0);
+    if (card) stage.scrollIntoView();
     document.getElementById("announcer").textContent = card?.title ?? "";
     for (const button of document.querySelectorAll(".actions :is([data-key='/'], [data-key=a], [data-key=n], [data-key=s], [data-key=f])")) {
       button.disabled = !card || (card.locked && button.dataset.key !== "f");
