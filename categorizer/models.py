@@ -15,6 +15,7 @@ class ModelVersion(models.Model):
         DEFAULT = "default", _("Default weights")
         NAMED = "named", _("Activated, as its ranker or objective was named")
         NO_WORSE = "no_worse", _("Activated: no worse than the version before")
+        REPLACING = "replacing", _("Activated: the version before had learned from deleted offers")
         WORSE = "worse", _("Not activated: worse than the version before")
         OUTDATED = "outdated", _("Not activated: the ontology changed during training")
 
@@ -44,7 +45,7 @@ class ModelVersion(models.Model):
 
 
 class ModelData(models.Model):
-    """The arrays of a version, apart so that listing versions does not read them."""
+    """The arrays of a version, apart so that listing versions does not read them, and so that they can be erased."""
 
     version = models.OneToOneField(ModelVersion, models.CASCADE, primary_key=True, related_name="data")
     content = models.BinaryField()

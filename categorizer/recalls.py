@@ -4,12 +4,12 @@ from dataclasses import asdict, dataclass
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import F, Max
+from django.db.models import F, Max, Q, QuerySet
 
 from categorizer.models import Recall
 from categorizer.scheduling import score_later
 from categorizer.versions import active_version
-from offers.models import Offer, OfferQuerySet
+from offers.models import EarlierText, Offer, OfferQuerySet, held_by
 from offers.standing import SETTLED_FIELDS, settle
 from ontology.catalogue import active_catalogue
 from romulus.background import runs
@@ -17,6 +17,14 @@ from romulus.background.models import Queue, Run
 
 BATCH = 500
 LOOKUPS = {"up_to": "correctness__lte", "since": "created_at__date__gte"}
+EARLIER_LOOKUPS = {
+    "model_version": "opinion__model_version",
+    "up_to": "opinion__correctness__lte",
+    "code": "opinion__suggested_code",
+    "origin": "offer__rows__upload",
+    "source": "offer__source",
+    "since": "offer__created_at__date__gte",
+}
 
 
 @dataclass(frozen=True)
@@ -34,8 +42,13 @@ class Criteria:
         return {name: value for name, value in asdict(self).items() if value is not None}
 
     def offers(self) -> OfferQuerySet:
-        lookups = {LOOKUPS.get(name, name): value for name, value in self.given().items()}
-        return Offer.objects.filter(status=Offer.Status.AUTO, **lookups)
+        lookups = {LOOKUPS.get(name, name): value for name, value in self.given().items() if name != "origin"}
+        return Offer.objects.filter(held_by(self.origin) if self.origin else Q(), status=Offer.Status.AUTO, **lookups)
+
+    def earlier_texts(self) -> QuerySet[EarlierText]:
+        """The assignments that still answer for rows whose text has since been replaced."""
+        lookups = {EARLIER_LOOKUPS[name]: value for name, value in self.given().items()}
+        return EarlierText.objects.filter(**lookups).exclude(opinion__threshold=None)
 
 
 @transaction.atomic
@@ -44,6 +57,11 @@ def start_recall(criteria: Criteria, user: User) -> tuple[Recall, Run | None]:
     recall = Recall.objects.create(user=user, criteria=criteria.given(), count=0)
     # Offers that come in from now on are not past assignments.
     last = Offer.objects.aggregate(last=Max("pk", default=0))["last"]
+    withdrawn = (
+        EarlierText(pk=text.pk, opinion=text.opinion | {"threshold": None})
+        for text in criteria.earlier_texts().iterator()
+    )
+    EarlierText.objects.bulk_update(withdrawn, ["opinion"], batch_size=BATCH)
     ids = _ids(criteria.offers()[: BATCH + 1])
     _recall_batch(recall, ids[:BATCH])
     recall.refresh_from_db()

@@ -9,6 +9,7 @@ from django.db.models import Q
 from categorizer import ledger
 from categorizer.engine import Model, Prediction
 from categorizer.router import Router
+from categorizer.versions import ErasedVersion
 from offers.models import Assignment, Decision, Offer, OfferQuerySet
 from offers.records import OfferText
 from offers.standing import OPINION_FIELDS, SETTLED_FIELDS, settle
@@ -29,7 +30,12 @@ def score_offers(ids: Sequence[int]) -> bool:
     """Return False, having written nothing, if another version was activated meanwhile."""
     scorer = Router.current()
     rows = list(_open_to_scoring(ids).values_list("pk", "text_hash", *TEXT_COLUMNS))
-    predictions = _predict(scorer.model, [OfferText(*row[2:]) for row in rows])
+    try:
+        predictions = _predict(scorer.model, [OfferText(*row[2:]) for row in rows])
+    except ErasedVersion:
+        if Router.current().version == scorer.version:
+            raise
+        return False
     answers = {(row[0], row[1]): prediction for row, prediction in zip(rows, predictions, strict=True)}
     with transaction.atomic():
         router, catalogue = Router.current(), active_catalogue()
@@ -46,6 +52,13 @@ def score_offers(ids: Sequence[int]) -> bool:
     return True
 
 
+def give_opinions(offers: Sequence[Offer]) -> None:
+    """Route these in memory alone."""
+    router = Router.current()
+    for offer, prediction in zip(offers, _predict(router.model, [offer.text for offer in offers]), strict=True):
+        _route(offer, prediction, router)
+
+
 def fail_batch(run: Run) -> None:
     offers = list(Offer.objects.filter(pk__in=run.params["ids"], status=Offer.Status.PENDING).locked())
     catalogue = active_catalogue()
@@ -56,8 +69,9 @@ def fail_batch(run: Run) -> None:
 
 
 def _open_to_scoring(ids: Sequence[int]) -> OfferQuerySet:
-    """An assignment or a decision keeps the opinion that it rested on; anything else may get a new one."""
-    return Offer.objects.filter(Q(model_version=None) | Q(status=Offer.Status.REVIEW) | ~Q(error=""), pk__in=ids)
+    """An assignment, a decision or a closed offer keeps its opinion; anything else may get a new one."""
+    waiting = Q(status=Offer.Status.REVIEW, closed_at=None)
+    return Offer.objects.filter(Q(model_version=None) | waiting | ~Q(error=""), pk__in=ids)
 
 
 def _predict(model: Model, texts: Sequence[OfferText]) -> list[Prediction | None]:

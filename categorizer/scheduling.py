@@ -1,6 +1,8 @@
-"""Cuts scoring work into batches for the workers."""
+"""Cuts scoring work into batches for the workers, and asks for the work that a deletion calls for."""
 
 from collections.abc import Sequence
+
+from django.db import transaction
 
 from offers.models import Offer
 from romulus.background import runs
@@ -25,3 +27,13 @@ def split_queue(run: Run) -> None:
     if (above := run.params["above"]) is not None:
         waiting = waiting.filter(correctness__gt=above, recalled=False)
     score_later(list(waiting.order_by("pk").values_list("pk", flat=True)), bulk=False)
+
+
+def request_forgetting(first: int) -> None:
+    """Have the versions erased that may have learned from this decision or a later one. Many deletions share a run."""
+    with transaction.atomic():
+        if waiting := Run.objects.select_for_update().filter(kind="forget", state=Run.State.QUEUED).first():
+            waiting.params["first"] = min(first, waiting.params["first"])
+            waiting.save(update_fields=["params"])
+        else:
+            runs.start("forget", {"first": first}, queue=Queue.TRAINING)

@@ -13,7 +13,7 @@ from categorizer import ledger
 from categorizer.evidence import Tally, Window, read_window
 from categorizer.models import LedgerEntry, ModelVersion, ReviewRule
 from categorizer.scheduling import rescore_queue
-from categorizer.versions import active_version, find_active_version, model_of
+from categorizer.versions import active_version, check_not_erased, find_active_version, model_of
 from correctness.certification import refute, under_target
 from correctness.models import Policy, System
 from correctness.policy import apply_settings, certify_policy, changing_policy, deserves_new_look
@@ -43,6 +43,7 @@ def activate_version(version: ModelVersion, user: User | None = None, *, wait: b
         ModelVersion.objects.filter(active=True).update(active=False)
         version.active = True
         version.save(update_fields=["active"])
+        check_not_erased(version)
         policy.model_version, policy.certificate = version.pk, {}
         if window:
             _keep(policy, weigh(policy, window))

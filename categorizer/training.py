@@ -13,6 +13,7 @@ from django.utils.translation import gettext
 from categorizer.assessments import Outcome, figures, outcome_of, outcomes, store_outcomes
 from categorizer.ledger import groups_as_drawn
 from categorizer.models import ModelData, ModelVersion
+from categorizer.scheduling import request_forgetting
 from categorizer.threshold import activate_version
 from categorizer.versions import active_version
 from offers.models import Decision
@@ -61,14 +62,19 @@ def train_version(
     objective: str | None = None,
     user: User | None = None,
     progress: Callable[[float], None] = lambda share: None,
+    replacing: bool = False,
 ) -> ModelVersion | None:
-    """Return the new version, active or not, or None if nothing changed since the last training."""
+    """Return the new version, active or not, or None if nothing changed since the last training.
+
+    With `replacing`, the version in use must go, so the new one is activated even if it is worse.
+    """
     from categorizer.engine import Example, train
 
     edition, current = active_edition(), active_version()
     last_decision = Decision.objects.aggregate(last=Max("pk", default=0))["last"]
     judged = list(judged_texts(validations(catalogue_of(edition.pk))))
-    base, named = [validation for validation, _ in judged], bool(ranker or objective)
+    last_decision = max([last_decision, *(validation.decision_id for validation, _ in judged)])
+    base, named = [validation for validation, _ in judged], bool(ranker or objective or replacing)
     digest = _digest(base)
     if not named and current.ranker == DEFAULT_RANKER and current.base_digest == digest:
         return None
@@ -85,7 +91,7 @@ def train_version(
     if current.edition_id != edition.pk:
         outcome = ModelVersion.Outcome.OUTDATED
     elif named:
-        outcome = ModelVersion.Outcome.NAMED
+        outcome = ModelVersion.Outcome.REPLACING if replacing else ModelVersion.Outcome.NAMED
     else:
         outcome = (
             ModelVersion.Outcome.NO_WORSE if comparison["won"] >= comparison["lost"] else ModelVersion.Outcome.WORSE
@@ -108,8 +114,12 @@ def train_version(
         )
         store_outcomes(version, found, memorised)
         store_outcomes(version, *_as_drawn(found, texts, memorised))
-        if outcome in (ModelVersion.Outcome.NAMED, ModelVersion.Outcome.NO_WORSE):
+        if outcome not in (ModelVersion.Outcome.OUTDATED, ModelVersion.Outcome.WORSE):
             activate_version(version, user)
+    # Offers may have been deleted meanwhile, before there was this version to erase.
+    kept = set(Decision.objects.filter(pk__lte=last_decision).values_list("pk", "offer"))
+    if deleted := [v.decision_id for v in base if (v.decision_id, v.offer_id) not in kept]:
+        request_forgetting(min(deleted))
     return version
 
 
@@ -140,7 +150,8 @@ def adopt_edition(edition: Edition) -> None:
     resettle_decided(catalogue_of(edition.pk))
     activate_version(version)
     if Decision.objects.standing().exists():
-        request_training()
+        # A run of its own: one that is under way is learning the edition before.
+        runs.start("train", {"ranker": None, "objective": None}, queue=Queue.TRAINING)
 
 
 def _as_drawn(

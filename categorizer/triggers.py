@@ -5,10 +5,10 @@ from typing import Any
 
 from django.dispatch import receiver
 
-from categorizer.scheduling import score_later
-from offers.models import Decision
+from categorizer.scheduling import request_forgetting, score_later
+from offers.models import Decision, Offer
 from offers.records import OfferText
-from offers.signals import decisions_recorded, offers_need_scoring
+from offers.signals import decisions_erased, decisions_recorded, offers_need_scoring, opinions_wanted
 from ontology.editions import edition_activated
 from ontology.models import Edition
 from romulus.background.processes import warming_up
@@ -25,6 +25,18 @@ def record_answers(decisions: Sequence[Decision], **kwargs: Any) -> None:
     from categorizer.ledger import record
 
     record(decisions)
+
+
+@receiver(opinions_wanted)
+def answer_for_earlier_texts(offers: Sequence[Offer], **kwargs: Any) -> None:
+    from categorizer.routing import give_opinions
+
+    give_opinions(offers)
+
+
+@receiver(decisions_erased)
+def forget_deleted_texts(first: int, **kwargs: Any) -> None:
+    request_forgetting(first)
 
 
 @receiver(edition_activated)
@@ -51,3 +63,10 @@ def catch_up(**kwargs: Any) -> None:
     if version := find_active_version():
         check_threshold(version)
         train_if_due()
+
+
+@receiver(upkeep_due)
+def prune_old_versions(**kwargs: Any) -> None:
+    from categorizer.forgetting import prune_versions
+
+    prune_versions()

@@ -15,6 +15,12 @@ if TYPE_CHECKING:
 _loading = threading.Lock()
 
 
+class ErasedVersion(UserError):
+    def __init__(self, number: int) -> None:
+        message = gettext("Model %(number)d was erased: it was old, or had learned from offers that were deleted.")
+        super().__init__(message % {"number": number})
+
+
 def find_active_version() -> ModelVersion | None:
     return ModelVersion.objects.filter(active=True).first()
 
@@ -35,4 +41,11 @@ def model_of(version_id: int) -> "Model":
 def load_model(version_id: int) -> "Model":
     from categorizer.engine import Model
 
-    return Model.from_bytes(bytes(ModelData.objects.get(pk=version_id).content))
+    if stored := ModelData.objects.filter(pk=version_id).first():
+        return Model.from_bytes(bytes(stored.content))
+    raise ErasedVersion(version_id)
+
+
+def check_not_erased(version: ModelVersion) -> None:
+    if not ModelData.objects.filter(pk=version.pk).exists():
+        raise ErasedVersion(version.pk)

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from categorizer.models import ModelVersion
 from categorizer.threshold import activate_version
+from categorizer.versions import check_not_erased
 from ontology.editions import active_edition
 from romulus.background import runs
 from romulus.background.models import Queue, Run
@@ -18,11 +19,13 @@ MODEL_KINDS = ("train", "activate")
 LISTED = 10
 KIND_NAMES = {
     "train": _("Training"),
+    "forget": _("Training"),
     "activate": _("Activation"),
     "recall": _("Recall"),
     "score": _("Scoring"),
     "rescore": _("Scoring"),
     "import": _("Import"),
+    "delete_import": _("Deletion"),
 }
 
 
@@ -30,6 +33,7 @@ def request_activation(version: ModelVersion, user: User) -> Run:
     """In the background, as the version must first be tried on every validation made since it was trained."""
     if version.edition_id != active_edition().pk:
         raise UserError(gettext("This version was trained for another edition of the ROME."))
+    check_not_erased(version)
     return runs.start("activate", {"version": version.pk}, queue=Queue.TRAINING, user=user)
 
 

@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cached_property
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -13,7 +14,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from categorizer import ledger
-from offers.models import Offer, OfferQuerySet
+from offers.models import Offer, OfferQuerySet, held_by
 from offers.models.offer import SUGGESTED_GRAND_DOMAIN
 from review.blindness import in_audited_group, is_decoy
 from review.models import Flag, Lease, SecondReview, Skip
@@ -41,9 +42,9 @@ class Selection:
     def __str__(self) -> str:
         return f"{self.order}:{self.origin or ''}:{self.domain}"
 
-    @property
+    @cached_property
     def condition(self) -> Q:
-        condition = Q(origin=self.origin) if self.origin else Q()
+        condition = held_by(self.origin) if self.origin else Q()
         if self.domain:
             condition &= Q(Exact(SUGGESTED_GRAND_DOMAIN, self.domain[0]))
         if len(self.domain) > 1:
@@ -51,14 +52,16 @@ class Selection:
         return condition
 
     def includes(self, offer: Offer) -> bool:
-        return self.origin in (None, offer.origin_id) and offer.suggested_code.startswith(self.domain)
+        held = self.origin in (None, offer.origin_id) or offer.rows.filter(upload=self.origin).exists()
+        return held and offer.suggested_code.startswith(self.domain)
 
 
 def open_to(user: User) -> OfferQuerySet:
-    """Every offer but those that are flagged, or that this person has just skipped."""
+    """Every offer but those that are closed or flagged, or that this person has just skipped."""
     return Offer.objects.filter(
         ~Exists(Flag.objects.open().filter(group=OuterRef("group"))),
         ~Exists(Skip.objects.in_force().filter(user=user, group=OuterRef("group"))),
+        closed_at=None,
     )
 
 

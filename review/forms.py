@@ -3,11 +3,11 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from offers.models import Import, Offer
+from offers.models import Import, ImportRow, Offer
 from ontology.catalogue import active_catalogue
 from review.candidates import Order, Selection
 
@@ -22,7 +22,11 @@ class SelectionForm(forms.Form):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        waiting = Exists(Offer.objects.filter(origin=OuterRef("pk"), queued=True))
+        # Most have a waiting offer of their own, which the queue's index finds without reading their rows.
+        waiting = Exists(Offer.objects.filter(origin=OuterRef("pk"), queued=True)) | (
+            (Q(updated__gt=0) | Q(unchanged__gt=0))
+            & Exists(ImportRow.objects.filter(upload=OuterRef("pk"), offer__queued=True))
+        )
         imports = Import.objects.filter(waiting).order_by("-urgent", "-pk").values_list("pk", "name")[:LISTED_IMPORTS]
         # An import that has just been finished stays chosen, rather than silently widening to all of them.
         chosen = self.data.get("origin", "")

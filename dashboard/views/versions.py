@@ -4,15 +4,16 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models import Exists, OuterRef
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from categorizer.models import ModelVersion
+from categorizer.models import ModelData, ModelVersion
 from categorizer.training import request_training
-from categorizer.versions import active_version
+from categorizer.versions import active_version, check_not_erased
 from dashboard.forms import ComparisonForm
 from dashboard.heat_map import heat_map
 from dashboard.runs import latest_model_run, recent_runs, request_activation
@@ -37,6 +38,7 @@ def training_context() -> dict[str, Any]:
 def listing(request: SignedInRequest) -> HttpResponse:
     context = training_context()
     versions = ModelVersion.objects.select_related("edition").defer("edition__parents", "field_weights").order_by("-pk")
+    versions = versions.annotate(kept=Exists(ModelData.objects.filter(pk=OuterRef("pk"))))
     context |= {
         "page": Paginator(versions, VERSIONS_PER_PAGE).get_page(request.GET.get("page")),
         "heat_map": heat_map(context["version"].field_weights),
@@ -80,10 +82,12 @@ def compare(request: SignedInRequest) -> HttpResponse:
         messages.error(request, gettext("Choose two different versions to compare."))
         return redirect("dashboard:models")
     versions = sorted(form.cleaned_data.values(), key=lambda version: version.pk)
+    for version in versions:
+        check_not_erased(version)
     reading = read_if_ready("comparison", *(version.pk for version in versions))
     context = {
         "versions": versions,
-        "numbers": ModelVersion.objects.order_by("-pk").values_list("pk", flat=True),
+        "numbers": ModelData.objects.order_by("-pk").values_list("pk", flat=True),
         "report": reading and reading.content,
         "stale_since": stale_since(reading),
     }
