@@ -32,6 +32,13 @@ def test_work_kept_in_a_browser_is_not_credited_to_the_next_person(waiting, clie
     assert (response.status_code, Decision.objects.count()) == (401, 0)
 
 
+def test_a_lost_role_is_a_final_refusal_but_only_of_ones_own_work(waiting, client_as, person, ann):
+    client, body = client_as("recruiter"), {"offer": waiting().pk, "token": uuid4()}
+    own = post(client, "skip", body, X_Person=str(person("recruiter").pk))
+    assert (own.status_code, own.json()) == (403, {"error": "Your role does not allow this."})
+    assert post(client, "skip", body, X_Person=str(ann.pk))["Content-Type"].startswith("text/html")
+
+
 def test_an_offers_markup_stays_text(waiting, client_as):
     waiting(text=OfferText("Boulanger <img src=x>", "Du pain <script>alert(1)</script>"))
     client = client_as("annotator")
