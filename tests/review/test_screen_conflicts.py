@@ -10,7 +10,7 @@ from review.models import Flag, Lease, SecondReview
 from tests.browsing import Held, at_rest, cut, press
 from tests.review.screens import says, shows, standing
 
-pytestmark = pytest.mark.usefixtures("transactional_db")
+pytestmark = pytest.mark.usefixtures("transactional_db", "no_decoys")
 
 
 @pytest.fixture
@@ -199,3 +199,14 @@ def test_typing_on_after_enter_picks_nothing_from_stale_results(waiting, page_of
     second.release()
     says(page, "Saved")
     assert standing() == [["J1506"]]
+
+
+def test_enter_picks_nothing_on_a_blind_card_until_an_arrow_selects(waiting, page_of):
+    waiting(audit=True)
+    page = page_of("ann")
+    shows(page, "Boulanger")
+    press(page, "Enter")
+    expect(page.locator("#last")).to_contain_text("Nothing is selected")
+    press(page, "ArrowDown", "Enter")
+    says(page, "Saved")
+    assert standing() == [["D1102"]]
