@@ -1,3 +1,6 @@
+import re
+from html import unescape
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
@@ -7,7 +10,7 @@ from offers.records import OfferText
 from offers.views import offers as offer_views
 from tests.accessibility import serious_findings
 from tests.factories import JOBS, finish_runs, make_offer
-from tests.offers.files import BAKER, MASON, imported, row
+from tests.offers.files import BAKER, MASON, as_csv, imported, row
 
 pytestmark = pytest.mark.usefixtures("edition")
 UNKNOWN_COLUMNS = "Alpha;Bêta;Code ROME\nMaçon;Monter des murs;F1703\n;;D1102\n".encode()
@@ -141,3 +144,37 @@ def test_from_a_spreadsheet_to_the_categorized_file_in_a_browser(page_as):
     assert serious_findings(page) == []
     page.get_by_role("link", name="Maçon").click()
     assert serious_findings(page) == []
+
+
+def test_the_preview_says_what_will_happen(client_as, person):
+    imported([row("1", BAKER), row("2", MASON)], user=person("recruiter"))
+    client = client_as("recruiter")
+    columns = upload(client, as_csv([row("1", BAKER), row("2", JOBS["J1506"]), row("3", MASON)])).url
+    page = client.get(columns)
+    assert page.context["counts"] == {"created": 1, "updated": 1, "unchanged": 1, "rejected": 0}
+    assert "join the source “offres”" in page.text
+
+
+def test_the_page_offers_to_replace_an_import_of_the_same_file(client_as):
+    client, content = client_as("recruiter"), "Poste;Lieu;Missions\nMaçon;Pau;Des murs\nBoucher;Dax;Découpe\n".encode()
+    client.post(upload(client, content).url, {"column_0": "title", "column_1": "description"})
+    finish_runs()
+    colleague = client_as("recruiter", "colleague")
+    theirs = upload(colleague, content).url
+    assert "Replace it" not in colleague.get(theirs).text
+    assert colleague.post(theirs, {"column_0": "title", "replace": "on"}).status_code == 403
+    columns = upload(client, content).url
+    assert all(said in client.get(columns).text for said in ("Replace it", "known by its text alone"))
+    client.post(columns, {"column_0": "title", "column_2": "description", "replace": "on"})
+    finish_runs()
+    assert sorted(offer.text.description for offer in Offer.objects.all()) == ["Des murs", "Découpe"]
+
+
+def test_each_count_of_an_import_links_to_its_offers(client_as):
+    imported([row("1", BAKER), row("2", MASON), row("4", JOBS["M1203"])])
+    second = imported([row("1", BAKER), row("2", JOBS["J1506"]), row("3", JOBS["G1602"])])
+    client = client_as("recruiter")
+    links = dict(re.findall(r'<a id="([\w-]+)" href="(/offers/[^"]+)"', client.get(f"/imports/{second.pk}/").text))
+    found = {name: {o.external_id for o in client.get(unescape(url)).context["offers"]} for name, url in links.items()}
+    assert [found.pop(name) for name in ("rows", "unchanged", "updated", "created")] == [set("123"), *map(set, "123")]
+    assert set().union(*found.values()) == set("123")
