@@ -7,10 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from correctness.certification import certify, p_value
+from correctness.certification import certify, p_value, refute
 from correctness.coverage import CoverageCurve
 
 POPULATION = 200_000
+LOOKS = (25, 50, 75, 100, 125, 175, 225, 300, *range(400, 1001, 100))  # about when the product tests a new sample
+RECORD = 700  # assignments in a full sample
 # From a sample's Ĉ, outcomes and the target, to a threshold or to nothing.
 Rule = Callable[[np.ndarray, np.ndarray, float], float | None]
 
@@ -65,6 +67,31 @@ def simulate(world: World, size: int, target: float, runs: int, rule: Rule = cer
     return Outcome((covered > 0).mean(), missed.mean(), np.minimum(covered / best, 1).mean())
 
 
+def over_time(world: World, target: float, runs: int) -> tuple[float, float, float]:
+    """One growing sample, tested at each of LOOKS: how often the last look misses, any look, and the mean look."""
+    random, misses = np.random.default_rng(0), np.zeros((runs, len(LOOKS)), dtype=bool)
+    precision, descending = world.truth.cumsum() / np.arange(1, POPULATION + 1), -world.correctness
+    for run in range(runs):
+        drawn = random.integers(POPULATION, size=LOOKS[-1])
+        right = random.random(len(drawn)) < world.truth[drawn]
+        for look, size in enumerate(LOOKS):
+            if (threshold := certified(world.correctness[drawn[:size]], right[:size], target)) is not None:
+                misses[run, look] = precision[np.searchsorted(descending, -threshold) - 1] < target
+    return misses[:, -1].mean(), misses.any(axis=1).mean(), misses.mean()
+
+
+def audits_until_refuted(before: float, after: float, target: float, runs: int) -> np.ndarray:
+    """After RECORD audited assignments at one precision, how many at another, out of RECORD more at the most."""
+    random, delays = np.random.default_rng(0), np.full(runs, np.inf)
+    for run in range(runs):
+        right = random.random(2 * RECORD) < np.repeat([before, after], RECORD)
+        for last in np.flatnonzero(~right[RECORD:]) + 1:
+            if refute(right[last : last + RECORD], target) is not None:
+                delays[run] = last
+                break
+    return delays
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=2000)
@@ -87,6 +114,15 @@ def main() -> None:
         rules = (certified, from_the_smallest_sample, read_off_the_curve)
         cells = ["{:.0%} / {:.1%} / {:.0%}".format(*simulate(world, size, target, runs, rule)) for rule in rules]
         print(f"| {name} | {size:,} | {target:.0%} | {' | '.join(cells)} |", flush=True)
+    last, some, mean = over_time(noisy, 0.9, runs // 2)
+    print(f"\nOf {len(LOOKS)} looks at one sample: the last misses in {last:.1%} of runs, some look in {some:.1%}.")
+    print(f"On average, {mean:.1%} of the looks miss.\n")
+    print(f"| From 92% right to | Refuted within {RECORD} audited assignments | After, median | 9 in 10 |")
+    print("|---" * 4 + "|")
+    for after in (0.92, 0.9, 0.85, 0.78):
+        delays = audits_until_refuted(0.92, after, 0.9, runs // 2)
+        median, most = np.quantile(delays, [0.5, 0.9], method="higher")
+        print(f"| {after:.0%} | {np.isfinite(delays).mean():.0%} | {median:.0f} | {most:.0f} |")
 
 
 if __name__ == "__main__":

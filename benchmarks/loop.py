@@ -1,110 +1,132 @@
-"""Rounds of the whole loop on real offers, their reference codes as the annotator: promised against true precision.
+"""A new installation earns its certificate, through the real import, routing and queue, with known codes as annotator.
 
-Each round routes a batch of train.jsonl, validates what goes to review or is drawn for audit, trains on all of Γ and
-certifies on the audit draw alone. True precision is measured on the batch, and on test.jsonl, which never enters Γ.
+The offers are those that the default weights never saw. A threshold's true coverage and precision are measured on all
+of a population; the best possible coverage is the largest that keeps the target there.
 """
 
 import argparse
+import io
 import json
 import os
-from collections.abc import Iterator, Sequence
+import tempfile
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import django
 import numpy as np
+from django.conf import settings
+from django.core.management import call_command
 
-from categorizer.engine import Example, Model, train
-from correctness.folds import first_of_each
-from offers.records import OFFER_FIELDS, OfferText
-from offers.reposts import group_reposts
-from ontology.export import read_export
-from ontology.records import EditionRecord
+from correctness.certification import certify
+from correctness.coverage import CoverageCurve
+
+if TYPE_CHECKING:
+    from benchmarks.rig.live_loop import Site
+
+TARGET, FALLEN = 0.9, 0.78
+CHECKPOINTS = (300, 1000)
+REPLAYS = 500
 
 
-class Round(NamedTuple):
-    """The state in which a batch was routed, and what came of it."""
-
-    validations: int
-    audits: int
-    certified: bool
-    threshold: float
-    share: float
+class State(NamedTuple):
+    certified: float
+    coverage: float
+    kept: float  # of the best possible coverage
     precision: float
-    test_share: float
-    test_precision: float
+    missed: float  # the threshold in force, certified or not, is under the target
 
 
-def read_examples(path: Path) -> list[Example]:
-    """One example for each group of reposts."""
-    rows = [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line]
-    texts = [OfferText(*(row.get(name) or "" for name in OFFER_FIELDS)) for row in rows]
-    return [Example(at, texts[at], (rows[at]["rome_code"],), at) for at in first_of_each(group_reposts(texts)).tolist()]
+class Truth(NamedTuple):
+    """A model's answers for a whole population."""
+
+    correctness: np.ndarray
+    right: np.ndarray
+
+    def at(self, threshold: float | None, *, certified: bool) -> State:
+        assigned = self.right[self.correctness > (1 if threshold is None else threshold)]
+        coverage, precision = len(assigned) / len(self.right), assigned.mean() if len(assigned) else np.nan
+        best = CoverageCurve.of(*self).coverage_at(TARGET)
+        return State(certified, coverage, min(coverage / best, 1), precision, precision < TARGET)
 
 
-def route(model: Model, threshold: float, offers: Sequence[Example]) -> tuple[np.ndarray, float]:
-    """Which offers are assigned, and the share of those that are right."""
-    predictions = model.predict([offer.text for offer in offers])
-    assigned = np.array([prediction.correctness > threshold for prediction in predictions])
-    right = np.array([prediction.code in offer.codes for prediction, offer in zip(predictions, offers, strict=True)])
-    return assigned, right[assigned].mean() if assigned.any() else np.nan
+def populations(shared: Path) -> dict[str, list[dict[str, Any]]]:
+    def read(name: str) -> list[dict[str, Any]]:
+        return [json.loads(line) for line in (shared / f"{name}.jsonl").read_bytes().splitlines()]
+
+    boards, labels = read("judged/boards_test"), {row["id"]: row for row in read("judged/test_labels")}
+    tested = [row | labels[row["id"]] for row in read("offers/test") if row["id"] in labels]
+    titles = [row | {"accepted_parents": [row["rome_code"]]} for row in read("offers/titles") if row["rome_code"]]
+    return {"Job boards": boards, "France Travail": tested, "Titles, La Réunion": titles}
 
 
-def run_loop(
-    edition: EditionRecord, stream: Sequence[Example], test: Sequence[Example], rounds: int, seed: int
-) -> Iterator[Round]:
-    from correctness.models import Policy
-    from correctness.policy import Evidence, certify_policy
+def replays(truth: Truth, size: int, fallback: float | None) -> Iterator[State]:
+    """The same draw and test with no database, often enough to count the misses."""
+    generator = np.random.default_rng(0)
+    for _ in range(REPLAYS):
+        drawn = generator.permutation(len(truth.right))[:size]
+        found = certify(truth.correctness[drawn], truth.right[drawn], target=TARGET).threshold
+        yield truth.at(fallback if found is None else found, certified=found is not None)
 
-    random, policy = np.random.default_rng(seed), Policy()
-    base: list[Example] = []
-    fair: list[int] = []  # positions in the base
-    for rows in np.array_split(random.permutation(len(stream)), rounds):
-        model, out_of_fold = train(edition, base)[:2]
-        policy.cautious_threshold = model.cautious_threshold
-        right = [out_of_fold[at].code in base[at].codes for at in fair]
-        certify_policy(policy, Evidence([out_of_fold[at].correctness for at in fair], right))
-        threshold, batch = policy.threshold or 0.0, [stream[row] for row in rows]
-        assigned, precision = route(model, threshold, batch)
-        on_test, test_precision = route(model, threshold, test)
-        yield Round(
-            len(base),
-            len(fair),
-            policy.certified,
-            threshold,
-            assigned.mean(),
-            precision,
-            on_test.mean(),
-            test_precision,
-        )
-        drawn = random.random(len(batch)) < policy.audit_share
-        for at in np.flatnonzero(drawn | ~assigned):
-            if drawn[at]:
-                fair.append(len(base))
-            base.append(batch[at])
+
+def report(site: "Site", name: str, rows: list[dict[str, Any]], runs: int, train: bool) -> list[float]:
+    """Print a population's lines, and return how many offers each run assigned after a fall."""
+
+    def show(decisions: int, way: str, states: Iterable[State]) -> None:
+        mean = State(*np.ma.masked_invalid(np.array(list(states), dtype=float)).mean(axis=0).filled(np.nan))
+        figures = f"{mean.certified:.0%} | {mean.coverage:.1%} | {mean.kept:.0%} | {mean.precision:.1%}"
+        print(f"| {name} ({len(rows):,}) | {decisions:,} | {way} | {figures} | {mean.missed:.1%} |", flush=True)
+
+    site.receive(rows)
+    truth, day_one = Truth(*site.answers()), site.policy.threshold
+    found: dict[int, list[State]] = {count: [] for count in CHECKPOINTS if count < len(rows)}
+    sampled, delays = {}, []
+    for seed in range(runs):
+        with site.trial():
+            site.shuffle(seed)
+            for done, count in pairwise([0, *found]):
+                site.review(count - done)
+                if train:
+                    site.train()
+                now, policy = Truth(*site.answers()) if train else truth, site.policy
+                found[count].append(state := now.at(policy.threshold, certified=policy.certified))
+                sampled[count] = site.sampled
+            # A title alone is never a repost, so those can come again as new offers.
+            if policy.certified and not any(row.get("description") for row in rows):
+                delays.append(site.fall(rows, FALLEN / state.precision, seed))
+    show(0, "day one", [truth.at(day_one, certified=False)])
+    for count, states in found.items():
+        show(count, f"{runs} runs", states)
+        show(count, f"{REPLAYS} replays of {sampled[count]:,} audits", replays(truth, sampled[count], day_one))
+    return delays
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", nargs="?", type=Path, default=Path("../shared"))
-    parser.add_argument("--rounds", type=int, default=8)
-    parser.add_argument("--runs", type=int, default=5, help="each with its own order of offers and audit draw")
+    parser.add_argument("--runs", type=int, default=3, help="for each population, each with its own draw")
+    parser.add_argument("--train", action="store_true", help="train a model at each checkpoint")
     options = parser.parse_args()
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "romulus.settings")
-    django.setup()
-    edition = read_export(options.shared / "rome/rome-v344-csv.zip", "parent")
-    stream, test = (read_examples(options.shared / "offers" / name) for name in ("train.jsonl", "test.jsonl"))
-    runs = np.array([list(run_loop(edition, stream, test, options.rounds, seed)) for seed in range(options.runs)])
-    print(f"Means of {options.runs} runs, with a target of 90% at 90% confidence and the default audit shares.\n")
-    print("| Round | Γ | Audits | Runs certified | Threshold | Assigned | Right | Test: assigned | Right | Worst run |")
-    print("|---" * 10 + "|")
-    for number, states in enumerate(runs.transpose(1, 0, 2), 1):
-        mean, least = Round(*states.mean(axis=0)), Round(*states.min(axis=0))
-        shares = " | ".join(f"{share:.1%}" for share in (*mean[4:], least.test_precision))
-        state = f"{mean.validations:,.0f} | {mean.audits:.0f} | {mean.certified:.0%} | {mean.threshold:.2f}"
-        print(f"| {number} | {state} | {shares} |")
-    promised = [state.test_precision for state in map(Round._make, np.concatenate(runs)) if state.certified]
-    print(f"\nUnder 90% on the test offers: {np.less(promised, 0.9).sum()} of {len(promised)} certified thresholds.")
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.pop("REDIS_URL", None)
+        os.environ |= {"ROMULUS_HOME": home, "DATABASE_URL": "", "SECRET_KEY": "benchmark", "LOG_LEVEL": "ERROR"}
+        os.environ["DJANGO_SETTINGS_MODULE"] = "romulus.settings"
+        django.setup()
+        from benchmarks.rig.live_loop import Site
+
+        settings.RUN_TASKS_INLINE = True
+        call_command("migrate", verbosity=0)
+        call_command(
+            "setup", rome=str(options.shared / "rome/rome-v461-csv.zip"), stdout=io.StringIO(), stderr=io.StringIO()
+        )
+        print("| Offers | Decisions | | Certified | Assigned | Of the best possible | Right | Promise missed |")
+        print("|---" * 8 + "|")
+        site, delays = Site(), []
+        for name, rows in populations(options.shared).items():
+            with site.trial():
+                delays += report(site, name, rows, options.runs, options.train)
+        print(f"\nAssigned at {FALLEN:.0%} right before automation tightens: {', '.join(map(str, sorted(delays)))}.")
 
 
 if __name__ == "__main__":

@@ -150,12 +150,6 @@ def retire_before(entry_id: int) -> None:
     LedgerEntry.objects.filter(Q(pk__lt=entry_id) | Q(origin=Origin.IMPORT)).update(retired=Retired.DRIFT)
 
 
-def groups_as_drawn() -> dict[tuple[int, str], int]:
-    """By offer and hash of its text. An edit moves an offer to another group, but not its entry."""
-    rows = LedgerEntry.objects.values_list("offer", "text_hash", "group")
-    return {(offer, text_hash): group for offer, text_hash, group in rows}
-
-
 def request_check() -> None:
     if not Run.objects.filter(kind="certify", state=Run.State.QUEUED).exists():
         runs.start("certify", {})

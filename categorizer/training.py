@@ -11,13 +11,11 @@ from django.db.models import Max
 from django.utils.translation import gettext
 
 from categorizer.assessments import Outcome, figures, outcome_of, outcomes, store_outcomes
-from categorizer.ledger import groups_as_drawn
 from categorizer.models import ModelData, ModelVersion
 from categorizer.scheduling import request_forgetting
 from categorizer.threshold import activate_version
 from categorizer.versions import active_version
 from offers.models import Decision
-from offers.records import OfferText
 from offers.standing import resettle_decided
 from offers.validations import Validation, judged_texts, validations
 from ontology.catalogue import catalogue_of
@@ -96,8 +94,8 @@ def train_version(
         outcome = (
             ModelVersion.Outcome.NO_WORSE if comparison["won"] >= comparison["lost"] else ModelVersion.Outcome.WORSE
         )
-    content, texts = training.model.to_bytes(), [text for _, text in judged]
-    memorised = training.model.has_seen(texts).tolist()
+    content = training.model.to_bytes()
+    memorised = training.model.has_seen([text for _, text in judged]).tolist()
     with transaction.atomic():
         progress(0.95)
         version = _store(
@@ -113,7 +111,6 @@ def train_version(
             created_by=user,
         )
         store_outcomes(version, found, memorised)
-        store_outcomes(version, *_as_drawn(found, texts, memorised))
         if outcome not in (ModelVersion.Outcome.OUTDATED, ModelVersion.Outcome.WORSE):
             activate_version(version, user)
     # Offers may have been deleted meanwhile, before there was this version to erase.
@@ -152,19 +149,6 @@ def adopt_edition(edition: Edition) -> None:
     if Decision.objects.standing().exists():
         # A run of its own: one that is under way is learning the edition before.
         runs.start("train", {"ranker": None, "objective": None}, queue=Queue.TRAINING)
-
-
-def _as_drawn(
-    found: Sequence[Outcome], texts: Sequence[OfferText], memorised: Sequence[bool]
-) -> tuple[list[Outcome], list[bool]]:
-    """The out-of-fold answers of sampled offers that an edit has since moved, under the ledger's groups."""
-    groups, moved, flags = groups_as_drawn(), [], []
-    for outcome, text, seen in zip(found, texts, memorised, strict=True):
-        validation = outcome.validation
-        if (group := groups.get((validation.offer_id, text.digest()), validation.group)) != validation.group:
-            moved.append(outcome._replace(validation=validation._replace(group=group)))
-            flags.append(seen)
-    return moved, flags
 
 
 def _compare(candidate: Sequence[Outcome], current: Sequence[Outcome]) -> dict[str, int]:

@@ -1,6 +1,6 @@
 """What the categorizer does when the apps below it signal. The numeric code is imported only when needed."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from django.dispatch import receiver
@@ -8,7 +8,7 @@ from django.dispatch import receiver
 from categorizer.scheduling import request_forgetting, score_later
 from offers.models import Decision, Offer
 from offers.records import OfferText
-from offers.signals import decisions_erased, decisions_recorded, offers_need_scoring, opinions_wanted
+from offers.signals import decisions_erased, decisions_recorded, offers_need_scoring, opinions_wanted, texts_erased
 from ontology.editions import edition_activated
 from ontology.models import Edition
 from romulus.background.processes import warming_up
@@ -25,6 +25,13 @@ def record_answers(decisions: Sequence[Decision], **kwargs: Any) -> None:
     from categorizer.ledger import record
 
     record(decisions)
+
+
+@receiver(texts_erased)
+def erase_drawn_texts(texts: Collection[tuple[int, str]], **kwargs: Any) -> None:
+    from categorizer.ledger import erase
+
+    erase(texts)
 
 
 @receiver(opinions_wanted)

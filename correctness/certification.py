@@ -27,7 +27,7 @@ SMALLEST_SHARE = 0.15
 POWER = 0.8
 # A fall is sought in which the odds of an error are FALL times what the target allows (for 90%, down to 78%). It is
 # believed once it explains the latest answers ALARM times better than the target does.
-FALL, ALARM = 2.5, 50
+FALL, ALARM = 2.5, 200
 FEWEST_ERRORS = 4  # two slips among the first three audits should not stop automation
 
 

@@ -6,21 +6,21 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit, logit, softmax
 
-from correctness.certification import POWER, certify
+from correctness.certification import certify
 from correctness.metrics import outcomes
 
 NEXT = 300
 STEPS = (25, 50, 75, 100, 150, 200, 300, 400, 600, 1000)
-RUNS = 30
-# Ĉ is taken to be off by a shift of its logit, which the answers so far pin down, and blind to some label noise.
-SHIFTS = np.linspace(-4, 3, 71)
-USUAL_SHIFT, SHIFT_SPREAD, NOISE = -0.2, 0.5, 0.02
+RUNS = 40
+# Ĉ is taken to be off by a slope and a shift of its logit, which the answers so far pin down, and blind to some noise.
+SLOPES, SHIFTS = (grid.reshape(-1, 1) for grid in np.meshgrid(np.linspace(0.3, 2.5, 23), np.linspace(-4, 3, 36)))
+SLOPE_SPREAD, SHIFT_SPREAD, NOISE = 0.3, 0.6, 0.01
 
 
 class Projection(NamedTuple):
-    to_certificate: int | None  # further answers; 0 if there is one, None if none is likely within STEPS
+    to_certificate: int | None  # answers, for an even chance; 0 if there is one, None if STEPS would not do
     coverage: float  # at the threshold in force
-    coverage_later: float  # the median, NEXT answers from now
+    coverage_later: float  # on average, NEXT answers from now
 
 
 def project(
@@ -36,11 +36,12 @@ def project(
     """`population` is the Ĉ of answers like those to come. `fallback` is the threshold with no certificate."""
     estimates, hits = outcomes(correctness, right)
     others, random = np.asarray(population, dtype=float), np.random.default_rng(0)
-    chances = _chances(estimates, SHIFTS[:, None])
+    chances = _chances(estimates, SLOPES, SHIFTS)
     fit = np.log(np.where(hits, chances, 1 - chances)).sum(axis=1)
-    shifts = random.choice(SHIFTS, RUNS, p=softmax(fit - ((SHIFTS - USUAL_SHIFT) / SHIFT_SPREAD) ** 2 / 2))
+    prior = -((np.log(SLOPES) / SLOPE_SPREAD) ** 2 + (SHIFTS / SHIFT_SPREAD) ** 2) / 2
+    worlds = np.searchsorted(softmax(fit + prior.ravel()).cumsum(), (np.arange(RUNS) + 0.5) / RUNS)  # evenly spread
     drawn = random.choice(others, (RUNS, STEPS[-1]))
-    verdicts = random.random(drawn.shape) < _chances(drawn, shifts[:, None])
+    verdicts = random.random(drawn.shape) < _chances(drawn, SLOPES[worlds], SHIFTS[worlds])
 
     def thresholds(more: int) -> list[float | None]:
         samples = (
@@ -54,10 +55,10 @@ def project(
     if certify(estimates, hits, target=target, confidence=confidence).certified:
         needed: int | None = 0
     else:
-        needed = next((more for more in STEPS if thresholds(more).count(None) <= (1 - POWER) * RUNS), None)
-    later = np.median([coverage(fallback if found is None else found) for found in thresholds(NEXT)])
+        needed = next((more for more in STEPS if thresholds(more).count(None) <= RUNS / 2), None)
+    later = np.mean([coverage(fallback if found is None else found) for found in thresholds(NEXT)])
     return Projection(needed, coverage(threshold), float(later))
 
 
-def _chances(estimates: np.ndarray, shifts: np.ndarray) -> np.ndarray:
-    return (1 - NOISE) * expit(logit(estimates.clip(1e-4, 1 - 1e-4)) + shifts)
+def _chances(estimates: np.ndarray, slopes: np.ndarray, shifts: np.ndarray) -> np.ndarray:
+    return (1 - NOISE) * expit(slopes * logit(estimates.clip(1e-4, 1 - 1e-4)) + shifts)

@@ -15,7 +15,7 @@ SAFE_CHOICE = "top-k-sigmoid"
 
 
 @dataclass(frozen=True)
-class Selection:
+class ChosenEstimator:
     estimator: Estimator  # fitted on all the rankings
     correctness: np.ndarray  # each ranking's Ĉ, from a fit that did not see its fold
     log_losses: dict[str, float]  # cross-validated, for each estimator that was compared
@@ -28,7 +28,9 @@ def out_of_fold(
     return _cross_predict(name, rankings, _folds(rankings, groups), prior)
 
 
-def select_estimator(rankings: Rankings, groups: Groups | None = None, prior: Estimator | None = None) -> Selection:
+def select_estimator(
+    rankings: Rankings, groups: Groups | None = None, prior: Estimator | None = None
+) -> ChosenEstimator:
     """The estimator with the lowest cross-validated log loss among those that load without pickle.
 
     `rankings` must themselves be out of fold. Rankings of one group share a fold. With few of them, or nearly all
@@ -42,7 +44,7 @@ def select_estimator(rankings: Rankings, groups: Groups | None = None, prior: Es
     estimates = {name: _cross_predict(name, rankings, folds, prior) for name in names}
     losses = {name: log_loss(estimates[name], right) for name in names}
     best = min(names, key=losses.__getitem__)
-    return Selection(fit_estimator(best, rankings, prior), estimates[best], losses if len(rankings) else {})
+    return ChosenEstimator(fit_estimator(best, rankings, prior), estimates[best], losses if len(rankings) else {})
 
 
 def _folds(rankings: Rankings, groups: Groups | None) -> list[tuple[np.ndarray, np.ndarray]]:

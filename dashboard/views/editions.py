@@ -10,7 +10,7 @@ from dashboard.snapshots import read_if_ready, stale_since
 from dashboard.views.pages import admin_view, render_tab
 from offers.models import Decision
 from ontology.catalogue import Catalogue, catalogue_of
-from ontology.changes import EditionChanges
+from ontology.changes import ContentChanges, EditionChanges
 from ontology.editions import active_edition
 from ontology.models import Edition
 from romulus.roles import SignedInRequest
@@ -42,9 +42,12 @@ def listing(request: SignedInRequest) -> HttpResponse:
 
 
 def _changes(old: Catalogue, new: Catalogue) -> list[tuple[str, list[tuple[str, str]]]]:
-    changes = EditionChanges.between(old, new)
+    changes, content = EditionChanges.between(old, new), ContentChanges.between(old, new)
     return [
         (gettext("Categories added"), [(code, new.labels[code]) for code in changes.added]),
         (gettext("Categories removed"), [(code, old.labels[code]) for code in changes.removed]),
         (gettext("Categories renamed"), [(c, f"{old.labels[c]} → {new.labels[c]}") for c in changes.renamed]),
+        (gettext("Definitions rewritten"), [(code, new.labels[code]) for code in content.redefined]),
+        (gettext("Job titles added"), content.titles_added),
+        (gettext("Job titles removed"), content.titles_removed),
     ]

@@ -17,9 +17,11 @@ from dashboard.snapshots import Reading, read, stale_since
 from dashboard.statistics import summarise
 from dashboard.views.pages import admin_view, render_tab
 from dashboard.views.versions import training_context
+from offers.models import Offer
 from romulus.background.models import Run
 from romulus.roles import SignedInRequest
 
+UNANSWERED_LISTED = 5
 COUNTED_LIVE = 50_000  # a longer queue is counted from the snapshot, to the nearest thousandth of Ĉ
 
 
@@ -36,6 +38,9 @@ def home(request: SignedInRequest) -> HttpResponse:
         "policy": policy,
         "headline": summarise(activity, quality, policy, window),
         "window": window,
+        "unanswered": Offer.objects.filter(
+            pk__in=[draw.validation.offer_id for draw, _ in window.unanswered[:UNANSWERED_LISTED]]
+        ),
         "projection": progress.content,
         "can_grow": bool(progress.content) and len(window.audits) < ledger.wanted_size(),
         "full": len(window.audits) + len(window.unanswered) >= ledger.FULL_SAMPLE,

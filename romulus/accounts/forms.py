@@ -92,6 +92,8 @@ class FirstAdminForm(UserCreationForm):
 
 
 class TokenForm(forms.ModelForm):
+    after = forms.IntegerField(required=False, min_value=0, max_value=2**62)  # the latest token on the page
+
     class Meta:
         model = ApiToken
         fields = ["name"]

@@ -1,4 +1,4 @@
-"""API tokens, of which only a digest is kept."""
+"""API tokens, of which only a digest is kept, and what tells a person's latest password link from earlier ones."""
 
 import hashlib
 import secrets
@@ -46,3 +46,11 @@ class ApiToken(models.Model):
         """By the day, so that a request that only reads does not wait for the database's write lock."""
         if self.last_used_on != (today := timezone.localdate()):
             ApiToken.objects.filter(pk=self.pk).update(last_used_on=today)
+
+
+class PasswordLink(models.Model):
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+")
+    nonce = models.CharField(max_length=32)  # signed into the link, so that changing it voids those made before
+
+    def __str__(self) -> str:
+        return f"password link of user {self.pk}"

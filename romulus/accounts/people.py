@@ -1,11 +1,12 @@
 """Changing people's roles and access, without ever leaving the installation with no admin."""
 
+import secrets
 from collections.abc import Collection
 
 from axes.utils import reset as lift_lockout
 from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.models import Group, User
-from django.contrib.auth.tokens import default_token_generator
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import Q
@@ -15,8 +16,15 @@ from django.utils.encoding import force_bytes
 from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext
 
+from romulus.accounts.models import PasswordLink
 from romulus.errors import UserError
 from romulus.roles import Role, set_roles
+
+
+class LinkTokens(PasswordResetTokenGenerator):
+    def _make_hash_value(self, user: User, timestamp: int) -> str:
+        nonce = PasswordLink.objects.filter(user=user).values_list("nonce", flat=True).first() or ""
+        return super()._make_hash_value(user, timestamp) + nonce
 
 
 def has_admin() -> bool:
@@ -50,14 +58,20 @@ def set_password(person: User, password: str) -> None:
 
 
 def password_path(person: User) -> str:
-    """Where a person chooses a password: it works once, and for PASSWORD_RESET_TIMEOUT."""
-    token = default_token_generator.make_token(person)
+    """Where a person chooses a password: it works once, for PASSWORD_RESET_TIMEOUT, and until another is made."""
+    _void_links(person)
+    token = LinkTokens().make_token(person)
     return reverse("choose_password", args=[urlsafe_base64_encode(force_bytes(person.pk)), token])
+
+
+def _void_links(person: User) -> None:
+    PasswordLink.objects.update_or_create(user=person, defaults={"nonce": secrets.token_hex(16)})
 
 
 def _sign_out(person: User) -> None:
     """Delete rather than suspend, so that enabling the person again revives nothing."""
     person.api_tokens.all().delete()
+    _void_links(person)
     live = Session.objects.filter(expire_date__gt=timezone.now())
     theirs = [session.pk for session in live if session.get_decoded().get(SESSION_KEY) == str(person.pk)]
     Session.objects.filter(pk__in=theirs).delete()

@@ -32,3 +32,13 @@ def test_changing_the_password_needs_the_old_one_and_ends_other_sessions(client_
     assert "entered incorrectly" in here.post("/account/", new | {"old_password": "wrong"}).text
     here.post("/account/", new | {"old_password": PASSWORD})
     assert [client.get("/account/").status_code for client in (here, elsewhere)] == [200, 302]
+
+
+def test_reloading_after_creating_a_token_makes_no_other(client_as):
+    client = client_as("recruiter")
+    assert 'name="after" value="0"' in client.get("/account/").text
+    created = client.post("/account/", {"name": "ats", "after": 0})
+    assert "was already created" in client.post("/account/", {"name": "ats", "after": 0}, follow=True).text
+    after = ApiToken.objects.get().pk
+    assert f'name="after" value="{after}"' in created.text
+    assert client.post("/account/", {"name": "ats", "after": after}).context["secret"]

@@ -28,6 +28,14 @@ def test_a_person_added_without_one_gets_a_link_that_works_once(admin):
     assert "expired or was used" in Client().get(link).text
 
 
+def test_a_new_link_voids_the_earlier_one_even_if_it_was_opened(admin, person):
+    url, early = f"/people/{person('annotator').pk}/password-link/", Client()
+    form = early.get(admin.post(url).context["link"]).url
+    latest = admin.post(url).context["link"]
+    assert "expired or was used" in early.post(form, NEW_PASSWORD).text
+    assert Client().get(latest).status_code == 302
+
+
 @pytest.mark.parametrize("changes", [{"username": "ADMIN"}, {"roles": []}, {"roles": ["owner"]}, {"password": "short"}])
 def test_a_bad_form_adds_nobody(admin, changes):
     response = admin.post("/people/", {"username": "new", "roles": ["annotator"]} | changes)
@@ -47,6 +55,7 @@ def test_disabling_ends_sessions_and_tokens_for_good(admin, client_as, person):
     admin.post(url, {"roles": ["annotator"]})
     assert "expired or was used" in Client().get(link).text
     admin.post(url, {"roles": ["annotator"], "active": "on"})
+    assert "expired or was used" in Client().get(link).text
     assert colleague.get("/account/").status_code == 302
     assert ApiToken.objects.find(secret) is None
     assert admin.get("/people/").status_code == 200

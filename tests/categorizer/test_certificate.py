@@ -139,7 +139,7 @@ def test_a_refuted_threshold_is_raised_to_what_the_evidence_supports(audit, ann)
     audit("R" * 30, VAGUE, right=doubtful.suggested_code)
     assert checked().threshold < doubtful.correctness
     later = {}
-    for _ in range(14):
+    for _ in range(20):
         later |= dict.fromkeys(stored(1, VAGUE, audit=True), WRONG) | dict.fromkeys(stored(3, audit=True), RIGHT)
     for pk, code in later.items():
         record_decision(pk, [code], user=ann)
@@ -152,9 +152,9 @@ def test_a_refuted_threshold_is_raised_to_what_the_evidence_supports(audit, ann)
 def test_a_long_good_record_does_not_hide_a_fall_and_new_audits_earn_the_certificate_again(audit):
     audit("R" * 150)
     assert checked().certified
-    audit("WRR" * 8)
-    assert (checked().state, window().tally) == ("refuted", (16, 24))
-    audit("R" * 120)
+    audit("WRR" * 12)
+    assert (checked().state, window().tally) == ("refuted", (24, 36))
+    audit("R" * 170)
     assert checked().state == "certified"
 
 
@@ -307,7 +307,6 @@ def test_deleting_an_import_erases_the_text_that_it_alone_brought():
     record_decision(Offer.objects.get().pk, [RIGHT], user=None)
     delete_import(second)
     finish_runs()
-    checked()
     assert "Paul Martin" not in str(list(LedgerEntry.objects.values()))
 
 

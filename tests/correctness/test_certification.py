@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from mapie.risk_control.methods import compute_hoeffding_bentkus_p_value
 
-from benchmarks.certification import World, from_the_smallest_sample, read_off_the_curve, simulate
-from correctness.certification import certify, p_value, under_target
+from benchmarks.certification import World, audits_until_refuted, from_the_smallest_sample, read_off_the_curve, simulate
+from correctness.certification import certify, p_value, refute, under_target
+from correctness.projection import project
 
 
 def sample(size, seed=0):
@@ -104,3 +105,26 @@ def test_a_target_or_confidence_that_is_no_probability_is_refused(options):
 )
 def test_audits_raise_the_alarm_only_when_significantly_under_target(right, total, alarm):
     assert under_target(right, total, 0.9) is alarm
+
+
+def test_a_recent_fall_is_found_behind_a_long_good_record():
+    record = [True] * 19 + [False]
+    assert refute(record * 30, 0.9) is None
+    assert refute([*record * 30, *[True] * 40, *[False, True, True] * 12], 0.9) == 640
+    assert refute([False, False, True], 0.9) is None
+
+
+def test_the_alarm_is_quick_after_a_fall_and_seldom_false():
+    assert np.median(audits_until_refuted(0.92, 0.78, 0.9, 100)) < 80
+    assert np.isfinite(audits_until_refuted(0.92, 0.92, 0.9, 100)).mean() <= 0.05
+
+
+def test_a_projection_comes_close_to_what_the_answers_then_earn():
+    world = World.of(noise=0.01)
+    population = world.correctness[::100]
+    found = project([], [], population, target=0.9, confidence=0.9, threshold=0.99, fallback=0.99)
+    best = (world.truth.cumsum() / np.arange(1, len(world.truth) + 1) >= 0.9).mean()
+    assert found.coverage == (population > 0.99).mean()
+    later = simulate(world, 300, 0.9, 200)
+    assert found.coverage_later == pytest.approx(best * later.kept, abs=0.1)
+    assert simulate(world, found.to_certificate, 0.9, 200).certified == pytest.approx(0.5, abs=0.25)

@@ -1,4 +1,7 @@
+from dataclasses import replace
+
 import pytest
+from playwright.sync_api import expect
 
 from categorizer.models import ModelVersion, Recall, ReviewRule
 from categorizer.threshold import change_policy
@@ -6,7 +9,9 @@ from categorizer.training import train_version
 from categorizer.versions import active_version
 from correctness.policy import policy_of
 from offers.models import Offer
-from tests.factories import JOBS, finish_runs, make_offer
+from ontology.editions import activate_edition, store_edition
+from ontology.records import JobTitleRecord
+from tests.factories import JOBS, finish_runs, make_offer, small_edition
 
 SETTINGS = {
     "mode": "manual",
@@ -105,3 +110,73 @@ def test_two_versions_are_compared_and_the_earlier_is_put_back(admin, audited):
     finish_runs()
     assert ModelVersion.objects.get(active=True) == first
     assert make_offer().model_version == first.pk
+
+
+def test_the_preview_counts_the_offers_that_would_leave_the_queue(admin):
+    change_policy(mode="off", uncertified_audit_share=0.0)
+    for audit in (False, False, True):
+        make_offer(audit=audit)
+    assert "2 waiting offers" in admin.get("/dashboard/threshold/", SETTINGS).text
+    admin.post("/dashboard/threshold/", SETTINGS)
+    assert 'hx-select="#headline"' in admin.get("/dashboard/").text  # it refreshes itself until the work is done
+    finish_runs()
+    page = admin.get("/dashboard/")
+    assert (page.context["headline"].queue_size, 'hx-select="#headline"' in page.text) == (1, False)
+
+
+def test_a_page_opened_earlier_does_not_undo_a_colleagues_change(admin):
+    opened = SETTINGS | {"revision": admin.get("/dashboard/").context["panel"].revision}
+    change_policy(mode="off")
+    assert "Someone changed these settings" in admin.post("/dashboard/threshold/", opened, follow=True).text
+    assert policy_of("offers").threshold is None
+
+
+def test_a_new_admin_is_told_how_far_the_certificate_is(admin, audited):
+    audited(right=5)
+    change_policy(mode="certified", audit_mode="as_needed")
+    page = admin.get("/dashboard/")
+    assert (len(page.context["window"].audits), page.context["projection"]["to_certificate"]) == (5, 25)
+    assert "Review the sample" in page.text
+
+
+def test_a_refutation_leads_to_the_assignments_to_recall(admin, audited):
+    audited(wrong=5)
+    make_offer()
+    finish_runs()
+    link = f"/dashboard/control/?{admin.get('/dashboard/').context['recall']}"
+    assert "<strong>1 assignment</strong>" in admin.get(link).text
+    for criteria in ({"since": "2999-01-01"}, {"up_to_percent": 1}):
+        assert admin.get("/dashboard/control/", {"preview": 1} | criteria).context["count"] == 0
+
+
+@pytest.mark.parametrize(
+    ("typed", "codes", "said"),
+    [("MACONNERIE", ["F1703"], "from now on"), ("erie", [], "fits several"), ("astronaute", [], "No category has")],
+)
+def test_a_category_can_be_given_by_its_name(admin, typed, codes, said):
+    assert said in admin.post("/dashboard/control/rules/", {"category": typed}, follow=True).text
+    assert list(ReviewRule.objects.values_list("value", flat=True)) == codes
+
+
+def test_editions_with_the_same_codes_show_what_changed_within_them(admin):
+    first, *others = small_edition().categories
+    titles, texts = (*first.job_titles[1:], JobTitleRecord("Tourier")), first.texts | {"definition": ("Autre.",)}
+    changed = (replace(first, job_titles=titles, texts=texts), *others)
+    activate_edition(store_edition(replace(small_edition(), version="v461", categories=changed)))
+    assert [len(lines) for _, lines in admin.get("/dashboard/editions/").context["changes"]] == [0, 0, 0, 1, 1, 1]
+
+
+def test_apply_is_in_sight_on_a_laptop_and_no_tab_scrolls_sideways_on_a_phone(transactional_db, audited, page_as):
+    audited(right=2, wrong=1)
+    make_offer()
+    page = page_as("admin", viewport={"width": 1280, "height": 800})
+    page.goto("/dashboard/")
+    page.fill("[name=manual_percent]", "55")
+    expect(page.locator("#apply-policy")).to_be_in_viewport(ratio=1)
+    with page.expect_navigation():
+        page.click("#apply-policy")
+    assert policy_of("offers").threshold == 0.55
+    page.set_viewport_size({"width": 360, "height": 740})
+    for tab in ("", "quality/", "activity/", "models/", "control/?preview=1", "editions/"):
+        page.goto(f"/dashboard/{tab}")
+        assert (tab, page.evaluate("document.documentElement.scrollWidth")) == (tab, 360)

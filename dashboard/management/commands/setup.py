@@ -13,7 +13,7 @@ from django.db import transaction
 from categorizer.versions import active_version
 from offers.validations import stranded_decisions, validations
 from ontology.catalogue import Catalogue, catalogue_of
-from ontology.changes import EditionChanges
+from ontology.changes import ContentChanges, EditionChanges
 from ontology.download import download_export
 from ontology.editions import activate_edition, active_edition, find_active_edition, store_edition
 from ontology.export import read_export
@@ -93,6 +93,9 @@ class Command(RomulusCommand):
         self.show("Categories added", [f"{code} {new.labels[code]}" for code in changes.added], limit)
         self.show("Categories removed", [f"{code} {old.labels[code]}" for code in changes.removed], limit)
         self.show("Categories renamed", [f"{c} {old.labels[c]} → {new.labels[c]}" for c in changes.renamed], limit)
+        content = ContentChanges.between(old, new)
+        self.stdout.write(f"Definitions rewritten: {len(content.redefined)}")
+        self.stdout.write(f"Job titles added: {len(content.titles_added)}; removed: {len(content.titles_removed)}")
         self.stdout.write(f"Validations carried over: {len(validations(new))}")
         self.show(
             "Validations that cannot be carried over (kept, but left out of training)",

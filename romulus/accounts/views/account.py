@@ -46,8 +46,13 @@ def _create_token(request: SignedInRequest) -> HttpResponse:
     form = TokenForm(request.POST)
     if not form.is_valid():
         return _page(request, token_form=form)
+    name, after = form.cleaned_data["name"], form.cleaned_data["after"]
+    if after is not None and request.user.api_tokens.filter(name=name, pk__gt=after).exists():  # a reload
+        repeated = gettext("The token “%(name)s” was already created, and cannot be shown again.")
+        messages.info(request, repeated % {"name": name})
+        return redirect("account")
     # No redirect: it would mean keeping the secret in a session or a cookie.
-    return _page(request, secret=ApiToken.objects.issue(request.user, form.cleaned_data["name"]))
+    return _page(request, secret=ApiToken.objects.issue(request.user, name))
 
 
 def _page(request: SignedInRequest, **context: Any) -> HttpResponse:

@@ -19,7 +19,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from romulus.accounts.first_admin import opens
 from romulus.accounts.forms import FirstAdminForm
-from romulus.accounts.people import has_admin, lock_admins
+from romulus.accounts.people import LinkTokens, has_admin, lock_admins
 from romulus.roles import Role, SignedInRequest, roles_of, set_roles
 
 LANDING_PAGES = {Role.ADMIN: "dashboard:home", Role.ANNOTATOR: "review:screen", Role.RECRUITER: "offers:imports"}
@@ -41,6 +41,7 @@ class SignIn(auth_views.LoginView):
 class ChoosePassword(auth_views.PasswordResetConfirmView):
     template_name = "registration/choose_password.html"
     success_url = reverse_lazy("home")
+    token_generator = LinkTokens()
     post_reset_login = True
     post_reset_login_backend = BACKEND
 
