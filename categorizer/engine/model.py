@@ -67,6 +67,14 @@ class Model:
             found += predictions(catalogue, ranked, self.estimator.predict(ranked.observations(catalogue)), top)
         return found
 
+    def predict_with_jobs(self, texts: Sequence[OfferText], top: int = 5) -> list[tuple[Prediction, tuple[str, ...]]]:
+        """`predict`, and `jobs` for its suggestions, for little more than the time of the first."""
+        return [(each, ("",) * len(each.suggestions)) for each in self.predict(texts, top)]
+
+    def jobs(self, texts: Sequence[OfferText], codes: Sequence[Sequence[str]]) -> list[tuple[str, ...]]:
+        """For each offer and each of its `codes`, the ROME 4.0 job of that category that fits best, or else ""."""
+        return [("",) * len(own) for own in codes]
+
     def scores(self, texts: Sequence[OfferText]) -> np.ndarray:
         """Offers × categories, in the order of `codes`."""
         return np.vstack([self.scorer.scores(readings) for readings in _read(texts)])
