@@ -1,5 +1,6 @@
 """The forms of an import: the file, then its columns and options."""
 
+import hashlib
 from typing import Any, NamedTuple
 
 from django import forms
@@ -8,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from offers.reading import FIELDS, ColumnMap, OfferFile
 from offers.reading.cells import plain_text
 from offers.reading.mapping import resolve
+from romulus.tables.columns import LAST_HEADER_ROW
 from romulus.tables.limits import FILE_BYTES
 
 FIELD_LABELS = {
@@ -17,6 +19,7 @@ FIELD_LABELS = {
     "company_description": _("About the company"),
     "id": _("Id"),
     "codes": _("ROME codes"),
+    "date": _("Date posted"),
 }
 EXAMPLE_LENGTH = 400
 
@@ -34,6 +37,26 @@ class Column(NamedTuple):
     choice: forms.BoundField
 
 
+class ReadingForm(forms.Form):
+    """What must be known before the file is opened."""
+
+    header_row = forms.IntegerField(
+        label=_("Header row"),
+        min_value=0,
+        max_value=LAST_HEADER_ROW,
+        required=False,
+        help_text=_("0 if there is none."),
+    )
+    date_order = forms.ChoiceField(
+        label=_("In dates, 03/04 is"),
+        choices=[("", _("As the file shows")), ("dmy", _("3 April")), ("mdy", _("March 4"))],
+        required=False,
+    )
+
+    def options(self) -> dict[str, Any]:
+        return self.cleaned_data if self.is_valid() else {}
+
+
 class ColumnsForm(forms.Form):
     """One choice per column of the file, so that several columns may feed one field."""
 
@@ -49,7 +72,11 @@ class ColumnsForm(forms.Form):
     unrepresentative = forms.BooleanField(label=_("These validations are no fair sample of our offers"), required=False)
 
     def __init__(self, offer_file: OfferFile, data: Any, *, admin: bool) -> None:
-        super().__init__(data, label_suffix="")
+        self.header = hashlib.sha256(ascii(offer_file.header).encode()).hexdigest()
+        # The choices were made for the columns of another header row: only the other options carry over.
+        outdated = data and data.get("header", self.header) != self.header
+        kept = {name: data.get(name) for name in self.base_fields} if outdated else None
+        super().__init__(None if outdated else data, initial=kept, label_suffix="")
         if not admin:
             del self.fields["validated"], self.fields["unrepresentative"]
         self.table = offer_file.table

@@ -3,15 +3,10 @@
 from argparse import ArgumentParser
 
 from offers.reading import FIELDS
+from romulus.tables.columns import add_column_arguments
+from romulus.tables.reading import FORMATS
 
 
 def add_file_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="CSV, TSV, xlsx, xls, ods, JSON, JSON Lines, JSON-LD or XML")
-    parser.add_argument(
-        "--map",
-        metavar="FIELD=COLUMN",
-        nargs="+",
-        action="extend",
-        default=[],
-        help=f"read a field ({', '.join(FIELDS)}) from this column; name a field again to join several columns",
-    )
+    parser.add_argument("file", metavar="FILE", help=f"{FORMATS}; - for standard input")
+    add_column_arguments(parser, FIELDS)

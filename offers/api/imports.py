@@ -16,21 +16,28 @@ from offers.exports import pending_offers
 from offers.importing.uploads import import_file, retry
 from offers.models import Import, ImportRow
 from offers.reading import FIELDS, parse_map_options
+from offers.reading.dates import DATE_ORDERS
 from romulus.api.fields import IdField
 from romulus.api.paging import OldestFirst
 from romulus.api.runs import RunSerializer
 from romulus.api.views import ApiView
 from romulus.roles import Role
+from romulus.tables.columns import LAST_HEADER_ROW
 from romulus.tables.limits import check_file_size
+from romulus.tables.reading import FORMATS
 
 
 class UploadSerializer(serializers.Serializer):
-    file = serializers.FileField(help_text="CSV, TSV, xlsx, xls, ods, JSON, JSON Lines, JSON-LD or XML.")
+    file = serializers.FileField(help_text=f"{FORMATS}.")
     map = serializers.ListField(
         child=serializers.CharField(allow_blank=True),
         default=list,
         help_text=f"`FIELD=COLUMN`, for columns that are not recognised. The fields are {', '.join(FIELDS)}.",
     )
+    header_row = serializers.IntegerField(
+        min_value=0, max_value=LAST_HEADER_ROW, allow_null=True, default=None, help_text="Its number, or 0 for none."
+    )
+    date_order = serializers.ChoiceField(DATE_ORDERS, required=False, help_text="Whether 03/04/2026 is day first.")
     source = serializers.CharField(  # type: ignore[assignment]
         max_length=100, allow_blank=True, default="", help_text="Ids are unique within a source."
     )

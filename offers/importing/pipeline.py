@@ -57,12 +57,16 @@ def fail_import(run: Run) -> None:
 
 def _import(upload: Import, file: IO[bytes], run: Run) -> None:
     total = upload.total or _survey(upload, file)
-    offer_file = OfferFile(file, upload.chosen_columns)
+    offer_file = _open(upload, file)
     # The counts are written with each batch, so they say where an interrupted run takes up again.
     for rows in _batches(islice(offer_file.table, upload.rows_done, None)):
         batch = Batch(upload, [offer_file.read(row) for row in rows], active_catalogue())
         retrying(partial(_store, batch, run, (upload.rows_done + len(rows)) / total))
         batch_stored.send(Import, upload=upload)
+
+
+def _open(upload: Import, file: IO[bytes]) -> OfferFile:
+    return OfferFile(file, upload.chosen_columns, header_row=upload.header_row, date_order=upload.date_order)
 
 
 def _store(batch: Batch, run: Run, progress: float) -> None:
@@ -75,15 +79,15 @@ def _store(batch: Batch, run: Run, progress: float) -> None:
 
 def _survey(upload: Import, file: IO[bytes]) -> int:
     """Count the rows. A file that is damaged or past a limit is thus refused whole, before any offer goes in."""
-    upload.source = upload.source or source_for(upload, first_records(OfferFile(file, upload.chosen_columns)).offers)
-    offer_file = OfferFile(file, upload.chosen_columns)
+    upload.source = upload.source or source_for(upload, first_records(_open(upload, file)).offers)
+    offer_file = _open(upload, file)
     table = offer_file.table
-    upload.total = sum(1 for _row in table)
-    offer_file.choose(upload.chosen_columns)
-    upload.mapping, upload.columns, upload.notes = offer_file.mapping, table.columns, table.notes
+    upload.total = offer_file.survey()
+    upload.mapping, upload.columns, upload.date_order = offer_file.mapping, table.columns, offer_file.dates.order
+    upload.notes = [printable(note) for note in offer_file.notes + offer_file.dates.notes()]
     # An export of Γ says itself which of its rows are a fair sample.
     upload.representative &= not holds_answers(table.columns)
-    found = ("total", "mapping", "columns", "notes", "source", "representative")
+    found = ("total", "mapping", "columns", "notes", "source", "representative", "date_order")
     Import.objects.filter(pk=upload.pk).update(**{name: getattr(upload, name) for name in found})
     return upload.total
 

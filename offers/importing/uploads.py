@@ -24,7 +24,7 @@ from romulus.background.models import Queue, Run
 from romulus.errors import UserError
 from romulus.roles import Role, has_role
 from romulus.tables.limits import MEGABYTE
-from romulus.tables.spreadsheets import WORKBOOK_SIGNATURES
+from romulus.tables.reading import is_read_whole
 
 CHUNK = 2 * MEGABYTE
 QUICK_BYTES = MEGABYTE // 4  # a file this small does not wait behind large ones
@@ -42,23 +42,28 @@ def import_file(
     representative: bool = True,
     urgent: bool = False,
     replaces: int | None = None,
+    header_row: int | None = None,
+    date_order: str = "",
 ) -> Import:
     """Import with no preview. A file that cannot be read or mapped raises UserError, and nothing is stored."""
     _check_allowed(user, validated)
     _check_replaced(user, replaces)
-    offer_file, chosen = read_offers(file, chosen)
+    offer_file, chosen = read_offers(file, chosen, header_row=header_row)
     _check_columns(offer_file, validated)
     upload = _store(file, name, user)
     upload.source, upload.validated, upload.representative, upload.urgent = source, validated, representative, urgent
-    upload.replaces_id = replaces
+    upload.replaces_id, upload.header_row, upload.date_order = replaces, header_row, date_order
     start_import(upload, offer_file, chosen)
     return upload
 
 
-def read_offers(file: IO[bytes], chosen: ColumnMap | None = None) -> tuple[OfferFile, ColumnMap]:
+def read_offers(
+    file: IO[bytes], chosen: ColumnMap | None = None, *, header_row: int | None = None, date_order: str = ""
+) -> tuple[OfferFile, ColumnMap]:
     """Open a file with the columns chosen now or, failing that, those remembered for its header."""
-    offer_file = OfferFile(file, chosen)
-    if not chosen and (earlier := RememberedMapping.objects.filter(header=_header(offer_file.header)).first()):
+    offer_file = OfferFile(file, chosen, header_row=header_row, date_order=date_order)
+    remembered = RememberedMapping.objects.filter(header=_header(offer_file.header))
+    if not chosen and offer_file.has_header and (earlier := remembered.first()):
         chosen = earlier.chosen_columns
         offer_file.choose(earlier.chosen_columns)
     return offer_file, chosen or {}
@@ -78,7 +83,8 @@ def start_import(upload: Import, offer_file: OfferFile, chosen: ColumnMap, *, us
     _check_columns(offer_file, upload.validated)
     with transaction.atomic():
         if Import.objects.filter(pk=upload.pk, status=Import.Status.DRAFT).update(status=Import.Status.RUNNING):
-            _remember(offer_file.header, chosen)
+            if offer_file.has_header:  # "column 1" is another thing in each file
+                _remember(offer_file.header, chosen)
             upload.status, upload.chosen_columns = Import.Status.RUNNING, chosen
             upload.language = get_language() or upload.language
             upload.source = source_name(upload.source)
@@ -109,14 +115,14 @@ def retry(upload: Import, user: User | None = None) -> None:
 
 @contextmanager
 def stored_file(upload: Import, *, preview: bool = False) -> Iterator[IO[bytes]]:
-    """The uploaded file again, in a temporary copy. A preview needs only the beginning, except of a workbook."""
+    """The uploaded file again, in a temporary copy. A preview needs only the beginning, where that can be read."""
     with tempfile.TemporaryFile() as file:
-        is_workbook = False
+        whole = False
         for position, pk in enumerate(list(upload.chunks.order_by("pk").values_list("pk", flat=True))):
-            if preview and position == PREVIEW_CHUNKS and not is_workbook:
+            if preview and position == PREVIEW_CHUNKS and not whole:
                 break
             content = zlib.decompress(FileChunk.objects.get(pk=pk).content)
-            is_workbook |= position == 0 and content.startswith(WORKBOOK_SIGNATURES)
+            whole |= position == 0 and is_read_whole(content)
             file.write(content)
         yield file
 

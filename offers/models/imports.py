@@ -37,6 +37,8 @@ class Import(models.Model):
     checksum = models.CharField(max_length=64, blank=True)  # of the file
     language = models.CharField(max_length=10, default="en")  # of the reasons that a worker writes for its rows
     chosen_columns = models.JSONField(default=dict)  # by field, where the user overrode recognition
+    header_row = models.PositiveIntegerField(null=True)  # if the user named it; 0: there is none
+    date_order = models.CharField(max_length=3, blank=True)  # as the user said or the file showed
     mapping = models.JSONField(default=dict)  # the columns that were read, by field
     columns = models.JSONField(default=list)
     notes = models.JSONField(default=list)

@@ -10,20 +10,24 @@ from django.db import models
 
 from offers.models.bulk import insert_all
 from offers.records import OfferText
+from romulus.tables.rows import Cell
 
-# The first byte of packed cells.
-ALONE, AGAINST_TEXT = b"\x01", b"\x02"
+# The first byte of packed cells, by whether a text is their dictionary and whether any is more than text.
+ALONE, AGAINST_TEXT, TYPED_ALONE, TYPED_AGAINST_TEXT = b"\x01", b"\x02", b"\x03", b"\x04"
 
 
 def pack_cells(cells: Mapping[str, str], text: OfferText | None = None) -> bytes:
     """With the text as zlib's dictionary, the cells that it was read from cost little more than their markup."""
+    typed = {name: cell.to_json() for name, cell in cells.items() if isinstance(cell, Cell)}
+    kind = (TYPED_AGAINST_TEXT if text else TYPED_ALONE) if typed else (AGAINST_TEXT if text else ALONE)
     packer = zlib.compressobj(1, zdict=_dictionary(text))
-    return (AGAINST_TEXT if text else ALONE) + packer.compress(_as_json(cells)) + packer.flush()
+    return kind + packer.compress(_as_json({**cells, **typed})) + packer.flush()
 
 
 def unpack_cells(packed: bytes, text: OfferText | None = None) -> dict[str, str]:
-    unpacker = zlib.decompressobj(zdict=_dictionary(text if bytes(packed[:1]) == AGAINST_TEXT else None))
-    return json.loads(unpacker.decompress(packed[1:]))
+    against_text = bytes(packed[:1]) in (AGAINST_TEXT, TYPED_AGAINST_TEXT)
+    cells = json.loads(zlib.decompressobj(zdict=_dictionary(text if against_text else None)).decompress(packed[1:]))
+    return {name: Cell.from_json(cell) if isinstance(cell, list) else cell for name, cell in cells.items()}
 
 
 def _dictionary(text: OfferText | None) -> bytes:

@@ -6,6 +6,8 @@ import unicodedata
 
 from selectolax.lexbor import LexborHTMLParser
 
+from romulus.tables.text import mend_accents
+
 _BLOCKS = "p|div|br|hr|ul|ol|li|dl|dt|dd|h[1-6]|table|tr|section|article|blockquote|header|footer|pre"
 _INLINE = "a|b|i|u|em|strong|span|font|img|sup|sub|small|td|th|script|style|html|body|iframe|svg|o:p"
 # Only known tags make a cell HTML: "<2 ans" and "List<String>" are text.
@@ -28,13 +30,13 @@ def printable(text: str) -> str:
 
 
 def plain_text(cell: str) -> str:
-    """Keep the words and the line breaks; drop markup, control characters and runs of spaces."""
-    text = printable(cell)
+    """Keep the words and the line breaks; mend garbled accents; drop markup, control characters and runs of spaces."""
+    text = _mended(cell)
     for _ in range(ESCAPING_DEPTH):
         if "<" in text and _TAG.search(text):
-            text = printable(_html_text(text))
+            text = _mended(_html_text(text))
         elif "&" in text and (unescaped := _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)) != text:
-            text = printable(unescaped)
+            text = _mended(unescaped)
         else:
             break
     text = "\n".join([" ".join(line.split()) for line in text.splitlines()])
@@ -52,6 +54,11 @@ def rome_codes(cell: str) -> list[str]:
     """The codes in "d1102; D1104 - Pâtisserie". What is no code is returned too, for the caller to report."""
     text = plain_id(cell).upper()
     return [code.replace(" ", "") for code in _CODE.findall(text)] or ([text] if re.search(r"\w", text) else [])
+
+
+def _mended(text: str) -> str:
+    # In this order, since half of a garbled letter may be a control character.
+    return printable(mend_accents(text))
 
 
 def _is_placeholder(text: str) -> bool:

@@ -1,32 +1,25 @@
-"""Which columns feed which field: recognised from their names, or chosen by the user."""
+"""Which columns feed which field: chosen by the user, or recognised from their names and then their values."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from django.utils.translation import gettext as _
 
-from offers.reading.names import Strength, meaning, name_words, reveals_answer
+from offers.reading.names import Strength, is_about_something_else, meaning, name_words, reveals_answer
+from offers.reading.titles import CONVINCING, could_be_titles, title_share
 from offers.records import OFFER_FIELDS
 from ranking.words import words
 from romulus.errors import UserError
 from romulus.tables import Row
+from romulus.tables.columns import ColumnMap, filled_values, find_chosen, parse_map
 
-FIELDS = (*OFFER_FIELDS, "id", "codes")
-ColumnMap = dict[str, list[str]]
-LISTED_COLUMNS = 60
+FIELDS = (*OFFER_FIELDS, "id", "codes", "date")
+ROME_CODE = re.compile(r"\b[A-N] ?\d{4}\b", re.IGNORECASE)
 
 
 def parse_map_options(options: Iterable[str]) -> ColumnMap:
-    """Read `--map FIELD=COLUMN` options. Naming a field again adds a column, and `FIELD=` leaves it empty."""
-    chosen: ColumnMap = {}
-    for option in options:
-        name, equals, column = option.partition("=")
-        known = meaning(name)
-        if not equals or known is None:
-            message = _("“%(option)s” should be FIELD=COLUMN, where FIELD is one of: %(fields)s.")
-            raise UserError(message % {"option": option, "fields": ", ".join(FIELDS)})
-        chosen.setdefault(known.field, []).extend([column.strip()] if column.strip() else [])
-    return chosen
+    """A field may go by any name that a column could have for it: `--map titre=Besoin`."""
+    return parse_map(options, FIELDS, lambda name: known.field if (known := meaning(name)) else None)
 
 
 def resolve(chosen: Mapping[str, Sequence[str]], columns: Sequence[str], sample: Sequence[Row]) -> ColumnMap:
@@ -34,45 +27,27 @@ def resolve(chosen: Mapping[str, Sequence[str]], columns: Sequence[str], sample:
     if unknown := set(chosen) - set(FIELDS):
         message = _("Unknown field “%(field)s”. The fields are: %(fields)s.")
         raise UserError(message % {"field": min(unknown), "fields": ", ".join(FIELDS)})
-    mapping = {field: [found for name in names for found in _find(name, columns)] for field, names in chosen.items()}
+    mapping = find_chosen(chosen, columns)
     for column in (column for field in OFFER_FIELDS for column in mapping.get(field, ())):
         if reveals_answer(column, columns):
             message = _("The column “%(column)s” gives the ROME code away, so it cannot be read as the offer's text.")
             raise UserError(message % {"column": column})
     free = [column for column in columns if not any(column in used for used in mapping.values())]
-    guessed = {field: _recognise(field, free, sample) for field in FIELDS}
-    _drop_doubtful(guessed, columns)
-    return guessed | mapping
-
-
-def column_list(columns: Sequence[str]) -> str:
-    return ", ".join(column[:60] for column in columns[:LISTED_COLUMNS]) + (", …" if columns[LISTED_COLUMNS:] else "")
-
-
-def _find(name: str, columns: Sequence[str]) -> list[str]:
-    """The column that a user means: exactly, or but for case and accents, or without its parents; or "A+B"."""
-    if name in columns:
-        return [name]
-    for candidates in (columns, [column.rpartition(".")[2] for column in columns]):
-        for column, candidate in zip(columns, candidates, strict=True):
-            if words(candidate) == words(name) != []:
-                return [column]
-    if len(parts := re.split(r"\s*[+,]\s*", name)) > 1:
-        return [found for part in parts for found in _find(part, columns)]
-    message = _("The file has no column “%(column)s”. Its columns are: %(columns)s.")
-    raise UserError(message % {"column": name, "columns": column_list(columns)})
+    # Beside a ROME code, "métier" and "skills" are likely to be the category's own name and skills.
+    if any(reveals_answer(column, columns) for column in columns):
+        doubtful = (("title", Strength.VAGUE), ("profile", Strength.VAGUE))
+        free = [name for name in free if meaning(name) not in doubtful]
+    guessed = {field: _recognise(field, free, sample) for field in FIELDS} | mapping
+    if "title" not in mapping and max(map(_strength, guessed["title"]), default=0) < Strength.LIKELY:
+        guessed["title"] = _title_by_values(guessed, [c for c in free if not reveals_answer(c, columns)], sample)
+        guessed["description"] = [name for name in guessed["description"] if name not in guessed["title"]]
+    return guessed
 
 
 def _recognise(field: str, columns: Sequence[str], sample: Sequence[Row]) -> list[str]:
     strengths = {name: known.strength for name in columns if (known := meaning(name)) and known.field == field}
-    values = {name: [cell for row in sample if (cell := row.cells.get(name, "").strip())] for name in strengths}
-    if field == "id":
-        # "site_id" may be an id, but not the offer's if it keeps repeating.
-        strengths = {
-            name: strength
-            for name, strength in strengths.items()
-            if strength >= Strength.LIKELY or len(set(values[name])) >= 0.8 * len(values[name])
-        }
+    values = {name: filled_values(sample, name) for name in strengths}
+    strengths = {name: strength for name, strength in strengths.items() if _fits(field, name, values[name], columns)}
     if not strengths:
         return []
 
@@ -81,7 +56,7 @@ def _recognise(field: str, columns: Sequence[str], sample: Sequence[Row]) -> lis
         return strength >= Strength.PART, bool(values[name]), strength, -len(name_words(name)), -_number(name)
 
     best = max(strengths, key=merit)
-    if field == "id":
+    if field in ("id", "date"):
         return [best]
     series = _series(best, strengths)
     parts = (Strength.PART, Strength.VAGUE) if strengths[best] == Strength.PART else (Strength.PART,)
@@ -101,11 +76,45 @@ def _series(first: str, columns: Iterable[str]) -> list[str]:
     return series
 
 
-def _drop_doubtful(guessed: ColumnMap, columns: Sequence[str]) -> None:
-    # Beside a ROME code, "métier" and "skills" are likely to be the category's own name and skills.
-    if any(reveals_answer(column, columns) for column in columns):
-        for field in ("title", "profile"):
-            guessed[field] = [name for name in guessed[field] if meaning(name) != (field, Strength.VAGUE)]
+def _fits(field: str, name: str, values: list[str], columns: Sequence[str]) -> bool:
+    """Whether a column's values and neighbours bear out its name."""
+    strength = _strength(name)
+    if field == "id":
+        # "site_id" may be an id, but not the offer's if it keeps repeating.
+        return strength >= Strength.LIKELY or len(set(values)) >= 0.8 * len(values)
+    if field == "codes":
+        # schema.org's occupationalCategory holds a code of any classification, or a label.
+        return strength >= Strength.SURE or words(name) == ["code"] or any(map(ROME_CODE.search, values))
+    if field == "title" and strength == Strength.PARTIAL:
+        # "qualifications.title" beside "qualifications.text" is the heading of a section.
+        section = name.rpartition(".")[0]
+        return not (meaning(section) and any(f"{section}.{text}" in columns for text in ("text", "content")))
+    return True
+
+
+def _strength(name: str) -> int:
+    return known.strength if (known := meaning(name)) else 0
+
+
+def _title_by_values(guessed: ColumnMap, free: Sequence[str], sample: Sequence[Row]) -> list[str]:
+    """Where no name says "title" for sure, the column that reads most like job titles."""
+    named = guessed["title"]
+    taken = {name for field, names in guessed.items() for name in names if field != "title"}
+    if guessed["description"][1:] == []:
+        taken -= {name for name in guessed["description"] if words(name) in (["text"], ["texte"])}
+    unclaimed = (name for name in free if name not in taken and not is_about_something_else(name))
+    values = {name: found for name in unclaimed if could_be_titles(found := filled_values(sample, name))}
     # A list of people or products has a "name" too.
-    if not guessed["description"] and any(words(name) in (["name"], ["nom"]) for name in guessed["title"]):
-        guessed["title"] = []
+    unproven = not guessed["description"] and any(words(name) in (["name"], ["nom"]) for name in named)
+    if named and list(values) in ([], named) and not unproven:
+        return named
+    # Mostly empty columns and a few repeated words, such as departments, count for less.
+    shares = {name: title_share(found) * min(1, 2 * len(found) / len(sample)) for name, found in values.items()}
+    best = max(shares, key=lambda name: shares[name] + 0.2 * len(set(values[name])) / len(sample), default="")
+    named_share = max((shares.get(name, 0) for name in named), default=0)
+    if named_share >= CONVINCING / 2:
+        return named
+    if best and shares[best] >= CONVINCING:
+        return [best]
+    # Lever's title is a short "text" beside the description.
+    return [] if unproven else named or [name for name in values if name == "text" not in guessed["description"]]

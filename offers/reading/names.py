@@ -18,6 +18,7 @@ class Strength(IntEnum):
     PART = 3  # a section of the field, added to it
     LIKELY = 4
     SURE = 5
+    FULLER = 6  # beside it, the plain name is a teaser or a category
 
 
 class Meaning(NamedTuple):
@@ -37,7 +38,7 @@ _ABOUT_THE_OFFER = _set(
 )
 _COMPANY = _set(
     "entreprise société employeur établissement structure organisme company employer organization organisation "
-    "workplace client"
+    "workplace client entity entité"
 )
 _ABOUT_THE_COMPANY = _set("description descriptif desc présentation propos about overview profile summary texte")
 # These name something other than the offer, whose own title, description or id must not be taken for the offer's.
@@ -45,7 +46,8 @@ _ELSEWHERE = _COMPANY | _set(
     "rome appellation compétence skill qualité formation langue permis salaire salary lieu location address contrat "
     "contract secteur sector industry category catégorie domaine benefit avantage contact agence agency recruiter "
     "recruteur image logo url link lien date type length count meta page suggestions origine department service ville "
-    "city region country pays user candidat candidate naf famille horaires process education diplôme level niveau"
+    "city region country pays user candidat candidate naf famille horaires process education diplôme level niveau "
+    "language team équipe manager author auteur"
 )
 _REVEALING = _set("rome appellation appellationlibelle romecode romelibelle coderome libellerome")
 
@@ -58,14 +60,18 @@ _NAMES = {
         "offre, objet, libellé métier, nom métier, vacancy, poste à pourvoir",
     },
     "description": {
+        Strength.FULLER: "content encoded, full description, description complète, long description, "
+        "description longue, description détaillée",
         Strength.SURE: "description, descriptif, desc, descr, description text, jobdescription, jobdesc",
         Strength.LIKELY: "texte, text, contenu, content, body, corps, détail, annonce, présentation poste, about job, "
         "about role, content text, fiche de poste",
         Strength.PART: "mission, responsabilités, responsibilities, tâches, tasks, duties, activités principales, "
-        "contexte, description mission, descriptif mission, détail mission, description tâches, key responsibilities",
+        "contexte, description mission, descriptif mission, détail mission, description tâches, key responsibilities, "
+        "lists content",
         Strength.VAGUE: "résumé, summary, snippet, extrait, short description, description courte, activités",
     },
     "profile": {
+        Strength.FULLER: "applicant profile, description applicant profile",
         Strength.SURE: "profil, profil recherché, profil souhaité, profil candidat, profil requis, profil attendu, "
         "candidate profile, description profil, descriptif profil, texte profil, required profile",
         Strength.PART: "requirements, exigences, prérequis, pré requis, compétences requises, compétences attendues, "
@@ -79,11 +85,20 @@ _NAMES = {
         Strength.SURE: "id, identifiant, identifier, jobid, idoffre",
         Strength.LIKELY: "référence, réf, numéro offre, n offre, no offre, num offre, numéro annonce, code offre, "
         "reference number, referencenumber, job number, job code, job key, jobkey, external id, requisition number",
-        Strength.VAGUE: "guid, uuid, uid, numéro",
+        Strength.VAGUE: "guid, uuid, uid, numéro, record key",
     },
     "codes": {
         Strength.SURE: "code rome, romecode, coderome, rome, rome id, validated codes",
         Strength.LIKELY: "code, code métier, occupational category, occupational category code",
+    },
+    "date": {
+        Strength.SURE: "date publication, publication, publié, date posted, posted, posted on, posted at, published, "
+        "published at, published on, date published, publish date, pub date, pubdate, date parution, dateposted, "
+        "date mise en ligne, mise en ligne, date diffusion, released date, first published, first published at, "
+        "date première publication, datepublication, date début publication, publication start date, listed time",
+        Strength.LIKELY: "date, date création, créé, created, created at, created on, date created, date dépôt, "
+        "datecreation",
+        Strength.VAGUE: "updated, updated at, date actualisation, date mise à jour, date modified",
     },
 }
 _TELLING = {
@@ -92,9 +107,8 @@ _TELLING = {
     "profile": _set("profil"),
     "id": _set("id identifiant référence"),
 }
-# "description.title" is the heading of a section.
-_HEADED = _set("description qualifications profil information")
-_WORTH = {"title": 3, "description": 2}
+_WORTH = {"title": 3, "description": 2, "date": 0}
+SURE_SCORE = 10  # "description", or "poste"
 
 
 @lru_cache(maxsize=4096)
@@ -114,23 +128,35 @@ _MEANINGS = {
 
 @lru_cache(maxsize=4096)
 def meaning(name: str) -> Meaning | None:
-    # JSON-LD's own keywords, and dates such as "Poste à pourvoir le".
-    if "@" in name or re.search(r"[\W_]le\W*$", name, re.IGNORECASE):
+    if "@" in name:  # JSON-LD's own keywords
         return None
-    words = name_words(name)
+    words, last = name_words(name), name_words(name.rpartition(".")[2])
     core = words - _ABOUT_THE_OFFER
-    if known := _MEANINGS.get(words) or _MEANINGS.get(core):
+    known = _MEANINGS.get(words) or _MEANINGS.get(core)
+    if re.search(r"[\W_]le\W*$", name, re.IGNORECASE):  # a date, such as "Poste à pourvoir le"
+        return known if known and known.field == "date" else None
+    if known:
         return known
+    if "." in name and last and last <= _TELLING["title"]:
+        return None if core & _ELSEWHERE else Meaning("title", Strength.PARTIAL)
     if core & _COMPANY and core & _ABOUT_THE_COMPANY:
         return Meaning("company_description", Strength.SURE)
     if {"rom", "cod"} <= core:
         return Meaning("codes", Strength.PARTIAL)
-    if core & _ELSEWHERE or (core & _TELLING["title"] and core & _HEADED):
+    if core & _ELSEWHERE or (last & _TELLING["title"] and last & _TELLING["description"]):
         return None
-    last = name_words(name.rpartition(".")[2])
     if "." in name and (nested := _MEANINGS.get(last)) and nested.strength >= Strength.PART:
         return Meaning(nested.field, Strength.PARTIAL)
     return next((Meaning(field, Strength.PARTIAL) for field, telling in _TELLING.items() if last & telling), None)
+
+
+def is_about_something_else(name: str) -> bool:
+    return not _ELSEWHERE.isdisjoint(name_words(name))
+
+
+def speaks_of_offers(text: str) -> bool:
+    """As a heading does: "Liste des postes"."""
+    return not name_words(text).isdisjoint(_ABOUT_THE_OFFER | _set("liste list besoin recrutement métier export"))
 
 
 def score_names(names: Collection[str]) -> int:

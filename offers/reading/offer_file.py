@@ -8,11 +8,14 @@ from typing import IO, NamedTuple
 from django.utils.translation import gettext as _
 
 from offers.reading.cells import plain_id, plain_text, rome_codes
-from offers.reading.mapping import column_list, resolve
-from offers.reading.names import score_names
+from offers.reading.dates import Dates
+from offers.reading.mapping import ROME_CODE, resolve
+from offers.reading.names import SURE_SCORE, Strength, meaning, score_names
+from offers.reading.titles import starts_the_titles
 from offers.records import OFFER_FIELDS, OfferText
 from romulus.errors import UserError
 from romulus.tables import Expectation, Row, read_table
+from romulus.tables.columns import ColumnMap, column_list, filled_values, score_chosen
 
 FIELD_CHARACTERS = 200_000
 TITLE_CHARACTERS = 2_000
@@ -35,23 +38,63 @@ class Rejection(NamedTuple):
 
 
 class OfferFile:
-    """Iterate once, while the file is open. `chosen` overrides the recognition of columns, field by field."""
+    """Iterate once, while the file is open. `chosen` overrides the recognition of columns, field by field.
 
-    def __init__(self, file: IO[bytes], chosen: Mapping[str, Sequence[str]] | None = None) -> None:
-        named = {name for names in (chosen or {}).values() for name in names}
+    `header_row` is a row's number, or 0 for none, and `date_order` is "dmy" or "mdy". By default both are recognised.
+    """
 
+    def __init__(
+        self,
+        file: IO[bytes],
+        chosen: Mapping[str, Sequence[str]] | None = None,
+        *,
+        header_row: int | None = None,
+        date_order: str = "",
+    ) -> None:
         def score(names: Collection[str]) -> int:
-            return score_names(names) + 20 * len(named.intersection(names))
+            return score_names(names) + score_chosen(chosen or {}, names)
 
-        self.table = read_table(file, Expectation(score, json_ld_type="JobPosting"))
-        if not any(any(row.cells.values()) for row in self.table.sample):
+        self.table = read_table(file, Expectation(score, "JobPosting", SURE_SCORE, starts_the_titles, header_row))
+        if not any(any(row.cells.values()) for row in self.table.sample if not row.problem):
             raise UserError(next((row.problem for row in self.table.sample), "") or _("The file holds no offer."))
-        self.header = tuple(self.table.columns)
+        self.header = self.table.header
+        self.dates = Dates(date_order)
+        self.mapping: ColumnMap = {}
         self.choose(chosen or {})
 
     def choose(self, chosen: Mapping[str, Sequence[str]]) -> None:
-        self.mapping = resolve(chosen, self.table.columns, self.table.sample)
+        earlier, self.mapping = self.mapping, resolve(chosen, self.table.columns, self.table.sample)
         self._chosen, self._mapped_columns = chosen, len(self.table.columns)
+        # Feeds give the full text of some items only.
+        fuller = any(meaning(name) == ("description", Strength.FULLER) for name in self.mapping["description"])
+        unread = [name for name in self.header if not any(name in names for names in self.mapping.values())]
+        self._teasers = [name for name in unread if fuller and meaning(name) == ("description", Strength.SURE)]
+        if self.mapping["date"] != earlier.get("date"):
+            self.dates = Dates(self.dates.given)
+            self.dates.study(map(self._date, self.table.sample))
+
+    @property
+    def notes(self) -> list[str]:
+        """What the user should know of how the texts were read. `dates` has notes of its own."""
+        if not self.is_recognised or any(filled_values(self.table.sample, name) for name in self.mapping["title"]):
+            return list(self.table.notes)
+        warning = _("No column of job titles was found. Without titles, far fewer offers get the right category.")
+        return [warning, *self.table.notes]
+
+    @property
+    def has_header(self) -> bool:
+        return not self.table.grid or self.table.grid.header_row > 0
+
+    def survey(self) -> int:
+        """Go through the rows to count them, and to learn what only later ones show: columns, the order of dates."""
+        count = 0
+        for row in self.table:
+            count += 1
+            self._follow_columns()
+            if cell := self._date(row):
+                self.dates.study([cell])
+                self.dates.read(cell)
+        return count
 
     @property
     def is_recognised(self) -> bool:
@@ -78,9 +121,10 @@ class OfferFile:
         return map(self.read, self.table)
 
     def read(self, row: Row) -> OfferRecord | Rejection:
-        if len(self.table.columns) > self._mapped_columns:
-            self.choose(self._chosen)
+        self._follow_columns()
         cells = {field: [row.cells.get(name, "") for name in names] for field, names in self.mapping.items()}
+        if self._teasers and not any(cells["description"]):
+            cells["description"] = [row.cells.get(self._teasers[0], "")]
         identifier = "-".join(filter(None, map(plain_id, cells["id"])))
         if len(identifier) > ID_CHARACTERS:
             return Rejection(row, "", _("Its id is longer than %(limit)d characters.") % {"limit": ID_CHARACTERS})
@@ -92,8 +136,21 @@ class OfferFile:
             return Rejection(row, identifier, str(error))
         if not _LETTER.search(text.title) and not _LETTER.search(text.description):
             return Rejection(row, identifier, _("It has neither a title nor a description."))
-        codes = tuple(dict.fromkeys(code for cell in cells["codes"] for code in rome_codes(cell)))
-        return OfferRecord(row, identifier or text.digest(), text, codes)
+        codes = tuple(dict.fromkeys(code for name in self.mapping["codes"] for code in _codes(row, name)))
+        return OfferRecord(row, identifier or text.digest(), text, codes, self.dates.read(self._date(row)))
+
+    def _follow_columns(self) -> None:
+        if len(self.table.columns) > self._mapped_columns:
+            self.choose(self._chosen)
+
+    def _date(self, row: Row) -> str:
+        return next(filter(None, (row.cells.get(name, "").strip() for name in self.mapping["date"])), "")
+
+
+def _codes(row: Row, column: str) -> list[str]:
+    codes = rome_codes(row.cells.get(column, ""))
+    # schema.org lists the codes of several classifications together.
+    return list(filter(ROME_CODE.fullmatch, codes)) if "occupational" in column.lower() else codes
 
 
 def clean_text(cells: Mapping[str, Sequence[str]]) -> OfferText:

@@ -1,6 +1,6 @@
 """Handing in a file: the upload, then the preview of its columns."""
 
-from typing import Any
+from typing import IO, Any
 
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from offers.deletion import may_delete
-from offers.forms import ColumnsForm, UploadForm
+from offers.forms import ColumnsForm, ReadingForm, UploadForm
 from offers.importing.sources import first_records, forecast, same_file, source_for, source_name
 from offers.importing.uploads import create_draft, read_offers, start_import, stored_file
 from offers.importing.verdicts import is_own_export
@@ -45,8 +45,9 @@ def choose_columns(request: SignedInRequest, pk: int) -> HttpResponse:
     if not may_delete(request.user, upload):
         raise PermissionDenied
     with stored_file(upload, preview=True) as file:
+        reading = ReadingForm(request.POST or None, label_suffix="")
         try:
-            offer_file, _remembered = read_offers(file)
+            offer_file = _open(file, reading)
         except UserError as error:  # the upload was cut short
             return render(request, "offers/import_delete.html", {"upload": upload, "problem": error})
         form = ColumnsForm(offer_file, request.POST or None, admin=has_role(request.user, Role.ADMIN))
@@ -56,8 +57,11 @@ def choose_columns(request: SignedInRequest, pk: int) -> HttpResponse:
                 offer_file.choose(form.chosen())
                 if form.cleaned_data.get("validated") and not offer_file.mapping["codes"]:
                     problem = _("Which column holds the ROME codes? Choose one, or do not learn from this file.")
-                elif offer_file.is_recognised and "HX-Request" not in request.headers:
+                elif offer_file.is_recognised and reading.is_valid() and "HX-Request" not in request.headers:
                     upload.replaces = earlier if form.cleaned_data["replace"] else None
+                    upload.header_row, upload.date_order = (
+                        reading.cleaned_data[n] for n in ("header_row", "date_order")
+                    )
                     _start(upload, offer_file, form, request)
                     return redirect("offers:import", pk)
             except UserError as error:
@@ -66,6 +70,7 @@ def choose_columns(request: SignedInRequest, pk: int) -> HttpResponse:
         context = {
             "upload": upload,
             "form": form,
+            "reading": reading,
             "problem": problem,
             "file": offer_file,
             "preview": [(record, isinstance(record, Rejection)) for record in records],
@@ -73,6 +78,19 @@ def choose_columns(request: SignedInRequest, pk: int) -> HttpResponse:
             "may_replace": may_delete(request.user, earlier),
         }
         return render(request, "offers/columns.html", context | _outlook(upload, offer_file, form))
+
+
+def _open(file: IO[bytes], reading: ReadingForm) -> OfferFile:
+    try:
+        offer_file = read_offers(file, **reading.options())[0]
+    except UserError as error:
+        if reading.options().get("header_row") is None:
+            raise
+        reading.add_error("header_row", str(error))
+        offer_file = read_offers(file)[0]
+    if grid := offer_file.table.grid:
+        reading.fields["header_row"].widget.attrs["placeholder"] = grid.header_row
+    return offer_file
 
 
 def _outlook(upload: Import, offer_file: OfferFile, form: ColumnsForm) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import deque
 from collections.abc import Iterator
 from itertools import count, islice
@@ -9,7 +10,7 @@ from itertools import count, islice
 from django.utils.translation import gettext as _
 
 from romulus.tables import formulas, limits
-from romulus.tables.grids import HEADER_SEARCH_ROWS, Line, find_header, grid_table, without_blanks
+from romulus.tables.grids import HEADER_SEARCH_ROWS, Line, best_names, grid_table, without_blanks
 from romulus.tables.rows import Expectation, Table
 from romulus.tables.text import Text
 
@@ -21,23 +22,27 @@ csv.field_size_limit(limits.ROW_CHARACTERS)
 def read_delimited(text: Text, expected: Expectation) -> Table:
     head = text.head()
     separator = max(SEPARATORS, key=lambda separator: _fit(head, separator, expected))
-    return grid_table(_lines(text.lines(), separator), expected)
+    return grid_table(_lines(text.lines(), separator), expected, separator=separator)
 
 
 def _fit(head: str, separator: str, expected: Expectation) -> tuple[float, ...]:
     """csv.Sniffer is misled by prose and by a title above the header, so each separator is tried."""
-    reader = csv.reader(io.StringIO(head, newline=""), delimiter=separator, skipinitialspace=True)
-    lines = (Line(0, cells[: limits.COLUMNS]) for cells in reader)
-    top = list(islice(without_blanks(lines), HEADER_SEARCH_ROWS))
+    lines = _lines(io.StringIO(head, newline=""), separator)
+    top = [
+        line._replace(cells=line.cells[: limits.COLUMNS]) for line in islice(without_blanks(lines), HEADER_SEARCH_ROWS)
+    ]
     if not top:
         return ()
-    header = find_header(top, expected)
+    header = best_names(top, expected)
+    score = header.score if header.score >= expected.sure_score else 0
     widths = [len(line.cells) for line in top[header.position :]]
     regularity = widths.count(widths[0]) / len(widths)
-    return header.score, widths[0] > 1 and regularity > 0.5, widths[0] > 1 and header.score > 0, regularity, widths[0]
+    is_table = widths[0] > 1 and regularity > 0.5
+    return score, is_table, header.score, widths[0] > 1 and header.score > 0, regularity, widths[0]
 
 
 def _lines(source: Iterator[str], separator: str) -> Iterator[Line]:
+    """A stray quote spoils its own row, and must not swallow those below it."""
     taken: list[str] = []
     returned: deque[str] = deque()
 
@@ -46,8 +51,7 @@ def _lines(source: Iterator[str], separator: str) -> Iterator[Line]:
         return taken[-1]
 
     def parse(lines: Iterator[str], strict: bool) -> list[str]:
-        cells = next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict))
-        return [formulas.restore(cell) for cell in cells]
+        return next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict))
 
     width = 0
     for number in count(1):
@@ -57,14 +61,36 @@ def _lines(source: Iterator[str], separator: str) -> Iterator[Line]:
         except StopIteration:
             return
         except csv.Error:
-            # A stray quote must not swallow the rows below it.
-            if len(taken) > 1 and taken[1].count(separator) >= width - 1:
-                returned.extendleft(reversed(taken[1:]))
-                del taken[1:]
+            cells = None
+        if len(taken) > 1 and _swallowed_rows(taken, separator, width, closed=cells is not None):
+            returned.extendleft(reversed(taken[1:]))
+            del taken[1:]
+            cells = None
+        problem = ""
+        if cells is None:
             limits.check_row_length(sum(map(len, taken)))
             cells = parse(iter(taken), strict=False)
-            unclosed = len(taken) > 1 or taken[0].count('"') % 2
-            yield Line(number, cells, _("A quote is opened and not closed.") if unclosed else "")
+            if len(taken) > 1 or taken[0].count('"') % 2:
+                problem = _("A quote is opened and not closed.")
+                cells = cells if len(taken) > 1 else _split(taken[0], separator)
         else:
-            width = len(cells) or width
-            yield Line(number, cells)
+            width = max(width, len(cells))
+        yield Line(number, list(map(formulas.restore, cells)), problem)
+
+
+def _swallowed_rows(lines: list[str], separator: str, width: int, closed: bool) -> bool:
+    """Whether the lines that a quote took in are rows of their own, rather than the rest of a cell."""
+    if not closed:
+        return '"' not in lines[-1] or any(line.count(separator) >= width - 1 for line in lines[1:])
+    # Two stray quotes make valid CSV. Prose puts a space after its commas, and does not fill every line like a row.
+    if width < 2 or lines[0].startswith('"'):
+        return False
+    filled = [line for line in lines if line.strip()]
+    rows = sum(line.count(separator) - line.count(f"{separator} ") == width - 1 for line in filled)
+    return rows > max(1, 0.8 * len(filled))
+
+
+def _split(line: str, separator: str) -> list[str]:
+    """The cells as they were typed, the stray quote among them."""
+    cell = rf'[{separator}](?:"((?:[^"]|"")*)"(?=[{separator}]|$)|([^{separator}]*))'
+    return [quoted.replace('""', '"') or plain for quoted, plain in re.findall(cell, separator + line.rstrip("\r\n"))]

@@ -12,13 +12,28 @@ import ijson
 from django.utils.translation import gettext as _
 
 from romulus.errors import UserError
-from romulus.tables import limits, trees
+from romulus.tables import json_layouts, limits, trees
 from romulus.tables.rows import SAMPLE_ROWS, Expectation, Row, Table
 from romulus.tables.text import BLOCK, Text
 
-# Numbers stay as they were written; NaN, which pandas writes for an empty cell, is one.
-_DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str, parse_constant=lambda name: None)
+
+class Number(str):
+    """A number as it was written: an id of 1.10 is not 1.1."""
+
+
+# pandas writes NaN for an empty cell.
+_DECODER = json.JSONDecoder(strict=False, parse_int=Number, parse_float=Number, parse_constant=lambda name: None)
+_NOT_A_NUMBER = re.compile(r'(?<=[^\\]":)\s*(?:NaN|-?Infinity)(?=\s*[,}])')
 _BETWEEN_DOCUMENTS = re.compile(r"[\s,]*")
+
+
+def as_loaded(value: Any) -> Any:
+    """A row's record with its numbers as numbers again."""
+    if isinstance(value, dict):
+        return {key: as_loaded(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(as_loaded, value))
+    return json.loads(value) if isinstance(value, Number) else value
 
 
 def read_json(text: Text, expected: Expectation) -> Table:
@@ -27,7 +42,7 @@ def read_json(text: Text, expected: Expectation) -> Table:
 
 def _rows(text: Text, expected: Expectation) -> Iterator[Row]:
     try:
-        values = _line_values(text) if _is_json_lines(text) else enumerate(_document_values(text), 1)
+        values = _line_values(text) if _is_json_lines(text) else enumerate(_document_values(text, expected), 1)
         top = list(islice(values, SAMPLE_ROWS))
         sample = [value for _line, value in top if not isinstance(value, Row)]
         typed = any(_of_type(sample, expected.json_ld_type))
@@ -40,13 +55,15 @@ def _rows(text: Text, expected: Expectation) -> Iterator[Row]:
                 continue
             for record in _of_type(value, expected.json_ld_type) if typed else trees.records_at(value, path):
                 number = max(number + 1, line)
-                yield Row(number, trees.flatten(record)) if isinstance(record, dict) else _unreadable(number, record)
+                is_object = isinstance(record, dict)
+                yield Row(number, trees.flatten(record), "", record) if is_object else _unreadable(number, record)
     except RecursionError:
         raise limits.too_deep() from None
 
 
 def _unreadable(number: int, content: object) -> Row:
-    return Row(number, {}, _("Not a JSON object: %(content)s") % {"content": repr(str(content).strip()[:80])})
+    text = trees.text_of(content).strip()
+    return Row(number, {"unreadable": text}, _("Not a JSON object: %(content)s") % {"content": repr(text[:80])})
 
 
 def _is_json_lines(text: Text) -> bool:
@@ -69,11 +86,19 @@ def _line_values(text: Text) -> Iterator[tuple[int, Any]]:
                 yield number, _unreadable(number, line)
 
 
-def _document_values(text: Text) -> Iterator[Any]:
+def _document_values(text: Text, expected: Expectation) -> Iterator[Any]:
+    by_columns = json_layouts.BY_COLUMNS.match(text.head())
+    limit = limits.UNPACKED_BYTES if by_columns else limits.ROW_CHARACTERS
     text.rewind()
-    content = text.read(limits.ROW_CHARACTERS)
+    content = text.read(limit)
     try:
-        yield from _streamed_items(text) if len(content) == limits.ROW_CHARACTERS else _documents(content)
+        if len(content) < limit:
+            yield from (json_layouts.as_records(document, expected) for document in _documents(content))
+        elif by_columns:
+            message = _("A data frame saved by columns is limited to %(limit)d MB: save it as JSON Lines.")
+            raise UserError(message % {"limit": limit // limits.MEGABYTE})
+        else:
+            yield from _streamed_records(text)
     except json.JSONDecodeError as error:
         message = _("The JSON is damaged at line %(line)d, column %(column)d.")
         raise UserError(message % {"line": error.lineno, "column": error.colno}) from None
@@ -87,43 +112,50 @@ def _documents(content: str) -> Iterator[Any]:
     while (gap := _BETWEEN_DOCUMENTS.match(content, end)) and gap.end() < len(content):
         document, end = _DECODER.raw_decode(content, gap.end())
         # Some scrapers encode twice, which leaves the whole document inside one string.
-        yield _as_records(_DECODER.decode(document) if isinstance(document, str) else document)
+        yield _DECODER.decode(document) if type(document) is str else document
 
 
-def _as_records(document: Any) -> Any:
-    """Undo the layouts of data frames: records under their ids, or columns of values under row numbers."""
-    if not (document and isinstance(document, dict) and all(isinstance(item, dict) for item in document.values())):
-        return document
-    if all(re.search(r"\d", key) for key in document):
-        return list(document.values())
-    numbers = dict.fromkeys(chain.from_iterable(document.values()))
-    if numbers and all(map(str.isdigit, numbers)):
-        return [{name: column.get(number) for name, column in document.items()} for number in numbers]
-    return document
-
-
-def _streamed_items(text: Text) -> Iterator[Any]:
-    """The items of the main array, in a document too large to hold in memory."""
-    since_item = 0
+def _streamed_records(text: Text) -> Iterator[Any]:
+    """The members of the main array or object, in a document too large to hold in memory."""
+    since_record = 0
 
     def blocks() -> Iterator[bytes]:
-        nonlocal since_item
+        nonlocal since_record
         text.rewind()
-        while block := text.read(BLOCK):
-            since_item += len(block)
-            limits.check_row_length(since_item)
-            yield block.encode()
+        held = ""
+        while more := text.read(BLOCK):
+            since_record += len(more)
+            limits.check_row_length(since_record)
+            block, comma, held = (held + more).rpartition(",")  # so that no NaN is cut in two
+            if comma:
+                yield _NOT_A_NUMBER.sub("null", block + comma).encode()
+        yield _NOT_A_NUMBER.sub("null", held).encode()
 
+    prefix, keyed = _main_collection(islice(blocks(), 8))
+    since_record = 0
+    members = (ijson.kvitems if keyed else ijson.items)(ijson.from_iter(blocks()), prefix, multiple_values=True)
+    for position, member in enumerate(members):
+        since_record = 0
+        yield json_layouts.keyed_record(position, *member) if keyed else json_layouts.listed_record(member)
+
+
+def _main_collection(beginning: Iterator[bytes]) -> tuple[str, bool]:
+    """ijson's prefix for it, and whether it is an object."""
     arrays: Counter[str] = Counter()
-    for prefix, _event, _value in ijson.parse(ijson.from_iter(islice(blocks(), 8)), multiple_values=True):
-        limits.check_nesting(prefix.count("."))
-        if array := re.match(r"(?:[^.]*\.)*?item\b", prefix):
-            arrays[array[0]] += 1
-        if arrays.total() > 1000:
-            break
-    for item in ijson.items(ijson.from_iter(blocks()), max(arrays, key=arrays.__getitem__), multiple_values=True):
-        since_item = 0
-        yield item
+    objects: Counter[str] = Counter()
+    parent = None
+    with suppress(ijson.JSONError):  # the beginning alone is cut short
+        for prefix, event, _value in islice(ijson.parse(ijson.from_iter(beginning), multiple_values=True), 20_000):
+            limits.check_nesting(prefix.count("."))
+            if array := re.match(r"(?:[^.]*\.)*?item\b", prefix):
+                arrays[array[0]] += 1
+            elif event == "start_map" and parent is not None:
+                objects[parent] += 1
+            parent = prefix if event == "map_key" else None
+    for prefix, members in objects.most_common(1):
+        if members >= 10 or not arrays:
+            return prefix, True
+    return max(arrays, key=arrays.__getitem__, default=""), False
 
 
 def _of_type(value: Any, json_ld_type: str) -> Iterator[dict[str, Any]]:

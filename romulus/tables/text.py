@@ -1,6 +1,8 @@
 """Turn a file's bytes into a stream of text."""
 
+import codecs
 import io
+import re
 from collections.abc import Iterator
 from typing import IO
 
@@ -11,13 +13,27 @@ from romulus.errors import UserError
 from romulus.tables import limits
 
 BLOCK = 1 << 18
+_DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)""")
+# How accents and quotes begin once UTF-8 has been read as Windows-1252 or Mac Roman. ftfy is too slow for every text.
+_GARBLED = re.compile(r"[ÃÂÅ](?![A-Za-z])|â[€\x80‚\x82]|√|‚Ä")
+
+
+def mend_accents(text: str) -> str:
+    """Turn "MaÃ§on" back into "Maçon"."""
+    if text.isascii() or not _GARBLED.search(text):
+        return text
+    import ftfy
+
+    return ftfy.fix_encoding(text)
 
 
 class Text(io.TextIOWrapper):
     """A file's text, which can be read again from the top. The file stays its opener's to close."""
 
     def __init__(self, file: IO[bytes]) -> None:
-        matches = charset_normalizer.from_bytes(_sample(file), cp_isolation=["utf_8", "utf_16", "cp1252"])
+        encodings = ["utf_8", "utf_16", _legacy_encoding(file)]
+        # No threshold of untidiness: garbled accents are still UTF-8, and are mended later.
+        matches = charset_normalizer.from_bytes(_sample(file), cp_isolation=encodings, threshold=float("inf"))
         # Not `best()`, which finds "1800â‚¬" tidier than "1800€".
         match = max(matches, key=lambda match: match.multi_byte_usage, default=None)
         if match is None:
@@ -54,6 +70,17 @@ class Text(io.TextIOWrapper):
 
 def _mixed_encodings() -> UserError:
     return UserError(_("The file mixes several encodings: save it again as UTF-8."))
+
+
+def _legacy_encoding(file: IO[bytes]) -> str:
+    """The one that XML declares. As in browsers, Latin-1 stands for Windows-1252."""
+    file.seek(0)
+    declared = _DECLARED.match(file.read(200))
+    try:
+        name = codecs.lookup(declared[1].decode()).name if declared else "ascii"
+    except LookupError:
+        name = "ascii"
+    return "cp1252" if name.startswith("utf") or name in ("ascii", "iso8859-1") else name
 
 
 def _sample(file: IO[bytes]) -> bytes:

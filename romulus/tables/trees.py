@@ -5,12 +5,15 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from romulus.tables import limits
-from romulus.tables.rows import Expectation
+from romulus.tables.rows import Cell, Expectation
 
 Path = tuple[str, ...]
 # The key of an XML element's own text, beside its attributes.
 OWN_TEXT = ""
 SAMPLED_ITEMS = 200
+# What a list of records is called, and what the lists inside one record are.
+LISTS = {"items", "entries", "results", "resultats", "jobs", "offers", "offres", "annonces", "postings", "vacancies"}
+_PARTS = {"sections", "section", "lists", "blocks", "customfield", "customfields", "questions", "metadata"}
 
 
 class _Outline:
@@ -19,12 +22,15 @@ class _Outline:
     def __init__(self, values: list[Any]) -> None:
         self.names: defaultdict[Path, set[str]] = defaultdict(set)
         self.characters: Counter[Path] = Counter()
+        self.empty_lists: set[Path] = set()
         self.repeated: set[Path] = {()} if len(values) > 1 else set()
         for value in values:
             self._visit(value, (), 0)
 
     def _visit(self, value: Any, path: Path, depth: int) -> None:
         limits.check_nesting(depth)
+        if path and path[-1].lower() in LISTS and value in ([], ""):
+            self.empty_lists.add(path)
         if isinstance(value, list):
             self.repeated.add(path)
             for item in value[:SAMPLED_ITEMS]:
@@ -41,13 +47,16 @@ def find_records(values: list[Any], expected: Expectation) -> Path:
     """The path to the repeated object that holds the likeliest names; among equals, the most text."""
     outline, score = _Outline(values), expected.score
     names = outline.names
-    best = max(names, key=lambda path: (score(names[path]), outline.characters[path]), default=())
+    wholes = [path for path in list(names) if not (path and path[-1].lower() in _PARTS and score(names[path[:-1]]))]
+    best = max(wholes, key=lambda path: (score(names[path]), outline.characters[path]), default=())
     enclosing = [best[:length] for length in range(len(best) + 1)]
     if repeated := outline.repeated.intersection(enclosing):
         return max(repeated, key=len)
     # A feed has a title and a description of its own, which may outdo those of the items that it lists.
+    if empty := [path for path in outline.empty_lists if path[:-1] in enclosing and not outline.repeated - {path}]:
+        return min(empty)
     for path in sorted(outline.repeated):
-        listed = path[:-1] == best and score([f"{path[-1]}.{name}" for name in names[path]])
+        listed = path in wholes and path[:-1] == best and score([f"{path[-1]}.{name}" for name in names[path]])
         if listed and 2 * score(names[path]) > score(names[best]):
             return path
     # A lone record starts as far out as there is something to gain, such as its id.
@@ -62,7 +71,7 @@ def records_at(value: Any, path: Path) -> Iterator[Any]:
             yield from records_at(item, path)
     elif not path:
         yield value
-    elif isinstance(value, dict) and path[0] in value:
+    elif isinstance(value, dict) and value.get(path[0]) not in (None, ""):
         yield from records_at(value[path[0]], path[1:])
 
 
@@ -70,6 +79,10 @@ def flatten(record: dict[str, Any]) -> dict[str, str]:
     cells: dict[str, str] = {}
     _fill(cells, record.items(), "", 0)
     return cells
+
+
+def text_of(value: Any) -> str:
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _fill(cells: dict[str, str], items: Iterable[tuple[str, Any]], parent: str, depth: int) -> None:
@@ -83,5 +96,5 @@ def _fill(cells: dict[str, str], items: Iterable[tuple[str, Any]], parent: str, 
         elif isinstance(value, list):
             _fill(cells, ((OWN_TEXT, item) for item in value or [None]), name, depth + 1)
         else:
-            text = "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+            text = value if isinstance(value, Cell) else text_of(value)
             cells[name] = f"{cells[name]}\n{text}" if cells.get(name) else text

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from html import escape
+from html import escape, unescape
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError
 
@@ -18,25 +18,44 @@ from romulus.tables.text import Text
 SAMPLE_CHARACTERS = 500_000
 # XML forbids these, yet feeds hold them, pasted from word processors.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+# What templates leave unescaped: "Durand & Fils", "&eacute;", "< 2 ans", "<br>". CDATA is matched to be left alone.
+_UNESCAPED = re.compile(r"<!\[CDATA\[.*?]]>|&(?!(?:amp|lt|gt|quot|apos);)(?:#?\w{1,32};)?|<(?=[\s\d=])|</?br>", re.S)
+_FEED_ITEMS = {"rss": ("channel", "item"), "RDF": ("item",), "feed": ("entry",)}
+_ABOUT_THE_FEED = {"channel", "image", "author", "link", "category", "generator"}
+_FULL_TEXT = "{http://purl.org/rss/1.0/modules/content/}encoded"
 _HTML_TAGS = {"p", "br", "div", "ul", "ol", "li", "b", "strong", "em", "i", "span", "h1", "h2", "h3"}
 _NAMED_BY_ATTRIBUTE = {"field", "column", "property", "attribute", "champ"}
 
 
 class _Source:
-    """Feeds the parser, and counts what it has swallowed since the last record."""
+    """Feeds the parser, and counts what it has swallowed since the last record.
+
+    Stray characters are escaped on the way, since a recovering parser (lxml) drops them, and every "&amp;" after them.
+    """
 
     def __init__(self, text: Text) -> None:
         text.rewind()
         self.text = text
-        self.started = False
+        self.held = text.read(1000).lstrip()
         self.pending = 0
 
     def read(self, size: int) -> str:
-        block = _CONTROLS.sub(" ", self.text.read(max(size, self.pending)))
-        block, self.started = block if self.started else block.lstrip(), True
-        self.pending += len(block)
+        block, end = self.held, 0
+        while not end and (more := self.text.read(max(size, self.pending, len(block)))):
+            block += more
+            limits.check_row_length(self.pending + len(block))
+            # Stop after a tag, and before a CDATA section that is still open.
+            still_open = block.find("<![CDATA[", block.rfind("]]>") + 1)
+            end = still_open if still_open >= 0 else block.rfind(">") + 1
+        end = end or len(block)
+        self.held, self.pending = block[end:], self.pending + end
         limits.check_row_length(self.pending)
-        return block
+        return _CONTROLS.sub(" ", _UNESCAPED.sub(_escaped, block[:end]))
+
+
+def _escaped(found: re.Match[str]) -> str:
+    text = found[0]
+    return text if text.startswith("<![") else "<br/>" if text.endswith("br>") else escape(unescape(text))
 
 
 def read_xml(text: Text, expected: Expectation) -> Table:
@@ -45,7 +64,7 @@ def read_xml(text: Text, expected: Expectation) -> Table:
 
 def _rows(text: Text, expected: Expectation) -> Iterator[Row]:
     try:
-        path = trees.find_records([_value(_beginning(text))], expected)
+        path = _path_of_records(_beginning(text), expected)
         for number, record in enumerate(_elements_at(text, path), 1):
             value = _value(record)
             if value:
@@ -58,6 +77,18 @@ def _rows(text: Text, expected: Expectation) -> Iterator[Row]:
         raise UserError(message % {"line": line, "column": column + 1}) from None
     except RecursionError:
         raise limits.too_deep() from None
+
+
+def _path_of_records(root: Element, expected: Expectation) -> trees.Path:
+    """A feed's own title is no record, even when it lists nothing."""
+    path, name = trees.find_records([_value(root)], expected), _name(root)
+    if items := _FEED_ITEMS.get(name):
+        listed = root.find("/".join(f"{{*}}{tag}" for tag in items)) is not None
+        return items if listed or _ABOUT_THE_FEED.issuperset(path) else path
+    is_bare_list = not path and name.lower() in trees.LISTS and not any(map(len, root))
+    if is_bare_list and len({child.tag for child in root}) == 1 < len(root):
+        return (_name(root[0]),)
+    return ("item",) if is_bare_list else path
 
 
 def _beginning(text: Text) -> Element:
@@ -92,7 +123,7 @@ def _local(tag: str) -> str:
 
 
 def _name(element: Element) -> str:
-    tag = _local(element.tag)
+    tag = "content:encoded" if element.tag == _FULL_TEXT else _local(element.tag)
     return element.get("name", tag) if tag in _NAMED_BY_ATTRIBUTE else tag
 
 

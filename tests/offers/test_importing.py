@@ -100,9 +100,9 @@ def test_a_file_damaged_far_down_is_refused_whole():
 
 def test_chosen_columns_are_remembered_for_the_same_header():
     with pytest.raises(UserError, match="alpha, beta"):
-        imported([{"alpha": "Maçon", "beta": "x"}])
+        imported([{"alpha": "Zythum", "beta": "x"}])
     assert not Import.objects.exists()
-    imported([{"alpha": "Maçon", "beta": "x"}], chosen={"title": ["alpha"]})
+    imported([{"alpha": "Zythum", "beta": "x"}], chosen={"title": ["alpha"]})
     assert imported([{"alpha": "Boucher", "beta": "y"}]).offers.get().title == "Boucher"
 
 

@@ -46,12 +46,12 @@ def test_columns_that_give_the_answer_away_never_feed_the_text():
 
 
 def test_unknown_columns_are_named_and_can_be_mapped():
-    content = "Alpha;Bêta;Gamma\nMaçon;Murs;Dalles\n"
+    content = "Alpha;Bêta;Gamma\nZythum;Murs;Dalles\n"
     with pytest.raises(UserError, match="Alpha, Bêta, Gamma"):
         list(opened(content))
     for options in (["description=beta", "description=Gamma"], ["description=Bêta+Gamma"]):
         [record] = opened(content, "title=alpha", *options)
-        assert record.text[:2] == ("Maçon", "Murs\n\nDalles")
+        assert record.text[:2] == ("Zythum", "Murs\n\nDalles")
 
 
 @pytest.mark.parametrize(("option", "cause"), [("title", "FIELD=COLUMN"), ("x=a", "FIELD"), ("title=z", "no column")])

@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import Any
+from typing import IO, Any
 
 from categorizer.router import Router
 from categorizer.stateless import categorize
@@ -13,12 +13,15 @@ from offers.importing.uploads import read_offers
 from offers.options import add_file_arguments
 from offers.reading import OfferFile, OfferRecord, Rejection, parse_map_options
 from offers.records import OfferText
-from romulus.answers import write_answers
+from romulus.answers import ANSWER_COLUMNS, Output, add_output_arguments, write_answers
 from romulus.commands import RomulusCommand
-from romulus.tables import open_file
+from romulus.tables import Row, open_file
+from romulus.tables.columns import describe
+from romulus.tables.json_records import as_loaded
 
 BATCH = 1000
 LISTED_ROWS = 20
+ADDED = {f"romulus_{name}": name for name in ANSWER_COLUMNS if name not in ("id", "title", "model", "suggestions")}
 
 
 class Command(RomulusCommand):
@@ -26,20 +29,48 @@ class Command(RomulusCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_file_arguments(parser)
-        parser.add_argument("--output", metavar="OUT", help=".jsonl, .csv or .xlsx (default: JSON Lines on stdout)")
+        add_output_arguments(parser)
+        parser.add_argument(
+            "--keep-columns", action="store_true", help="write the file's own columns, then the answers as romulus_…"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         self.counts: Counter[str] = Counter()
+        output = Output.of(options, self.say)
         with open_file(options["file"]) as file, self.progress("Categorizing") as show:
             size = file.seek(0, 2)
-            offer_file, _ = read_offers(file, parse_map_options(options["map"]))
-            offer_file.check_recognised()
-            for note in offer_file.table.notes:
+            columns = self._all_columns(file, options) if options["keep_columns"] else []
+            offer_file = self._open(file, options)
+            self.say(f"Columns: {describe(offer_file.mapping | {'codes': [], 'date': []})}")
+            for note in (notes := offer_file.notes):
                 self.say(note)
-            write_answers(options["output"], self._rows(offer_file, lambda: show(file.tell() / size)))
+            answered = self._rows(offer_file, lambda: show(file.tell() / size))
+            if options["keep_columns"]:
+                grid = offer_file.table.grid
+                output = output._replace(separator=output.separator or (grid.separator if grid else ""))
+                rows = (
+                    _own(row, output) | {column: answer[name] for column, name in ADDED.items()}
+                    for row, answer in answered
+                )
+                output.write(list(dict.fromkeys([*columns, *ADDED])), rows)
+            else:
+                write_answers(output, (answer for _row, answer in answered))
+            for note in offer_file.notes[len(notes) :]:
+                self.say(note)
         self.say(f"{self.counts['auto']} offers categorized, {self.counts['review']} left for review.")
         if self.counts["unread"]:
             self.say(f"Rows that could not be read, and have no category: {self.counts['unread']}.")
+
+    def _open(self, file: IO[bytes], options: dict[str, Any]) -> OfferFile:
+        offer_file, _ = read_offers(file, parse_map_options(options["map"]), header_row=options["header_row"])
+        offer_file.check_recognised()
+        return offer_file
+
+    def _all_columns(self, file: IO[bytes], options: dict[str, Any]) -> list[str]:
+        """The last row may bring a new one."""
+        offer_file = self._open(file, options)
+        offer_file.survey()
+        return offer_file.table.columns
 
     def _router(self) -> Router:
         if find_active_version():
@@ -47,13 +78,12 @@ class Command(RomulusCommand):
         self.say("No ontology is loaded, so the model-written starter is used. For the official ROME: romulus setup")
         return Router.starter()
 
-    def _rows(self, offer_file: OfferFile, advance: Callable[[], None]) -> Iterator[dict[str, Any]]:
-        router = self._router()
-        offers = map(self._offer, offer_file)
-        while batch := list(islice(offers, BATCH)):
-            rows = categorize(batch, router)
-            self.counts.update(row["decision"] for row in rows)
-            yield from rows
+    def _rows(self, offer_file: OfferFile, advance: Callable[[], None]) -> Iterator[tuple[Row, dict[str, Any]]]:
+        router, records = self._router(), iter(offer_file)
+        while batch := list(islice(records, BATCH)):
+            answers = categorize(list(map(self._offer, batch)), router)
+            self.counts.update(answer["decision"] for answer in answers)
+            yield from zip((record.row for record in batch), answers, strict=True)
             advance()
 
     def _offer(self, record: OfferRecord | Rejection) -> tuple[str, OfferText]:
@@ -64,3 +94,8 @@ class Command(RomulusCommand):
         if self.counts["unread"] <= LISTED_ROWS:
             self.say(f"Row {record.row.number}: {record.reason}")
         return record.id, OfferText()
+
+
+def _own(row: Row, output: Output) -> dict[str, Any]:
+    """JSON Lines can give a record back with its nesting and its types."""
+    return as_loaded(row.record) if row.record and output.file_format == "jsonl" else row.cells

@@ -6,17 +6,17 @@ from typing import Any
 from offers.exports import Export, export_offers, export_own_file, export_problems, export_validations, is_complete
 from offers.filters import OfferFilter
 from offers.models import Import, Offer
+from romulus.answers import Output, add_output_arguments
 from romulus.commands import RomulusCommand
 from romulus.errors import UserError
-from romulus.tables import format_of, save_table
 
 
 class Command(RomulusCommand):
-    help = "Write the stored offers and their categories to a .jsonl, .csv or .xlsx file."
+    help = "Write the stored offers and their categories to a .jsonl, .csv, .xlsx or .parquet file."
     finishes_abandoned_work = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("output", metavar="OUT")
+        add_output_arguments(parser, positional=True)
         what = parser.add_mutually_exclusive_group()
         what.add_argument(
             "--filter",
@@ -31,9 +31,10 @@ class Command(RomulusCommand):
         parser.add_argument("--rejected", action="store_true", help="with --import: its rejected rows, and why")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        export = self._choose(options, format_of(options["output"]))
-        count = save_table(options["output"], *export)
-        self.say(f"Wrote {count} rows to {options['output']}.")
+        output = Output.of(options, self.say)
+        count = output.write(*self._choose(options, output.file_format))
+        if output.path:
+            self.say(f"Wrote {count} rows to {output.path}.")
 
     def _choose(self, options: dict[str, Any], file_format: str) -> Export:
         if options["import"] is not None:

@@ -1,7 +1,6 @@
 """romulus import_offers FILE"""
 
 from argparse import ArgumentParser
-from pathlib import Path
 from typing import Any
 
 from django.db.models import Count, Q
@@ -12,9 +11,12 @@ from offers.importing.uploads import import_file
 from offers.models import Import, Offer, held_by
 from offers.options import add_file_arguments
 from offers.reading import parse_map_options
+from offers.reading.dates import DATE_ORDERS
 from romulus.commands import RomulusCommand
 from romulus.errors import UserError
 from romulus.tables import open_file
+from romulus.tables.columns import describe
+from romulus.tables.reading import name_of
 
 LISTED_ROWS = 10
 
@@ -25,6 +27,7 @@ class Command(RomulusCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_file_arguments(parser)
+        parser.add_argument("--date-order", choices=DATE_ORDERS, default="", help="whether 03/04/2026 is day first")
         parser.add_argument("--validated", action="store_true", help="the file's ROME codes are right: learn from them")
         parser.add_argument(
             "--unrepresentative",
@@ -44,13 +47,15 @@ class Command(RomulusCommand):
             batch_stored.connect(follow)
             upload = import_file(
                 file,
-                Path(options["file"]).name,
+                name_of(options["file"]),
                 chosen=parse_map_options(options["map"]),
                 source=options["source"],
                 validated=options["validated"],
                 representative=not options["unrepresentative"],
                 urgent=options["urgent"],
                 replaces=options["replace"],
+                header_row=options["header_row"],
+                date_order=options["date_order"],
             )
         if upload.status == Import.Status.FAILED:
             raise UserError(upload.error)
@@ -60,8 +65,7 @@ class Command(RomulusCommand):
             self._report(upload)
 
     def _report(self, upload: Import) -> None:
-        read = (f"{field}={'+'.join(columns)}" for field, columns in upload.mapping.items() if columns)
-        self.say(f"Source “{upload.source}”, columns {', '.join(read)}")
+        self.say(f"Source “{upload.source}”, columns {describe(upload.mapping)}")
         for note in upload.notes:
             self.say(note)
         for row in upload.rows.filter(~Q(reason="")).order_by("number")[:LISTED_ROWS]:
