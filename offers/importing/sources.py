@@ -15,7 +15,7 @@ from offers.reading import OfferFile, OfferRecord
 from offers.reading.cells import plain_id, printable
 
 SAMPLE_ROWS = 5000
-SAMPLE_CHARACTERS = 10_000_000
+SAMPLE_CHARACTERS = 4_000_000
 # Two files with row numbers for ids may agree on a title or two by chance, but not on this many different ones.
 CONVINCING = 3
 SOURCE_COLUMN = "romulus_source"  # in the download of rejected rows
