@@ -6,7 +6,8 @@ x-romulus: &romulus
   environment:
     DATABASE_URL: postgres://romulus:${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}@postgres:5432/romulus
     REDIS_URL: redis://redis:6379/0
-    ALLOWED_HOSTS: ${ALLOWED_HOSTS:-web}  # the name under which Prometheus finds it
+    ALLOWED_HOSTS: web,${ALLOWED_HOSTS:-}  # `web` is the name under which Prometheus finds it
+    PUBLISHED_PORT: ${PORT:-8000}
     LOG_LEVEL: ${LOG_LEVEL:-INFO}
     # Passed on only when they are set.
     PUBLIC_URL:
@@ -14,7 +15,10 @@ x-romulus: &romulus
     SECRET_KEY:
     METRICS_TOKEN:
     WEB_CONCURRENCY:
+    BULK_WORKERS:
+    HEARTBEAT_SECONDS:
     RETRAIN_AFTER:
+    API_REQUESTS_PER_HOUR:
     ROME_URL:
     TIME_ZONE:
     EMAIL_URL:

@@ -1,11 +1,15 @@
 """Editions of the ROME and their categories. An edition never changes once stored."""
 
+import re
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext
 
 from ontology.records import CategoryRecord, JobTitleRecord
 from ontology.starter import STARTER
+
+DATE = re.compile(r"\d\d/\d\d/\d{4}|\d{4}-\d\d-\d\d")
 
 
 class Edition(models.Model):
@@ -36,11 +40,19 @@ class Edition(models.Model):
         return self.version == STARTER
 
     @property
+    def published_on(self) -> str:
+        """From the export's version.txt, which also gives its number, the date of its validation and a comment."""
+        notice = self.published.lower()
+        if not (found := DATE.search(notice.partition("publication")[2]) or DATE.search(notice)):
+            return ""
+        return "-".join(reversed(found[0].split("/")))
+
+    @property
     def credit(self) -> str:
         """The notice that the Licence Ouverte asks for."""
         if self.is_starter:
             return str(self)
-        dated = self.published or gettext("loaded on %(date)s") % {"date": self.loaded_at.date().isoformat()}
+        dated = self.published_on or gettext("loaded on %(date)s") % {"date": self.loaded_at.date().isoformat()}
         return f"{self} ({dated}), France Travail, Licence Ouverte"
 
 

@@ -45,6 +45,19 @@ Django's own commands work too: `romulus help --commands` lists them all."""
 
 
 def main() -> None:
+    try:
+        try:
+            _dispatch()
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has what it wanted. Python flushes again as it exits, so that must go nowhere.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _dispatch() -> None:
     if sys.argv[1:] in ([], ["-h"], ["--help"], ["help"]):
         print(HELP)
     elif sys.argv[1] in ("--version", "version"):
@@ -62,7 +75,7 @@ def run_command(name: str) -> None:
     from django.core.management import execute_from_command_line, get_commands
     from django.db import DatabaseError
 
-    from romulus.home import use_demo_folder
+    from romulus.environment import use_demo_folder
 
     try:
         if name == "demo":

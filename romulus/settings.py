@@ -4,8 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from romulus.api.settings import REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
-from romulus.environment import database, env, number, url
-from romulus.home import data_folder, stored_secret
+from romulus.environment import data_folder, database, env, number, redis_url, stored_secret, url
 
 ROMULUS_HOME = data_folder()
 SECRET_KEY = env.str("SECRET_KEY", "") or stored_secret(ROMULUS_HOME)
@@ -16,6 +15,7 @@ API_REQUESTS_PER_HOUR = number("API_REQUESTS_PER_HOUR", 200_000)  # per person a
 
 ROMULUS_HOST = env.str("ROMULUS_HOST", "127.0.0.1")
 ROMULUS_PORT = number("ROMULUS_PORT", 8000)
+PUBLISHED_PORT = number("PUBLISHED_PORT", 0)  # where a container's port is seen from outside
 LOCAL_HOSTS = ["localhost", "127.0.0.1", "[::1]"]  # always allowed, for health checks
 ALLOWED_HOSTS = [*LOCAL_HOSTS, *env.list("ALLOWED_HOSTS", default=[])]
 PUBLIC_URL = env.str("PUBLIC_URL", "")
@@ -57,8 +57,8 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "romulus.serving.proxy.client_address",
-    "romulus.monitoring.middleware.observe_requests",
+    "romulus.middleware.client_address",
+    "romulus.middleware.observe_requests",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -72,6 +72,7 @@ MIDDLEWARE = [
     "romulus.error_pages.UserErrorMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
+DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20  # of a request's body, files apart
 ROOT_URLCONF = "romulus.urls"
 TEMPLATES = [
     {
@@ -94,7 +95,7 @@ TEMPLATES = [
 DATABASES = {"default": database(ROMULUS_HOME)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-REDIS_URL = env.str("REDIS_URL") if url("REDIS_URL", ("redis", "rediss"), "redis://host:6379/0") else ""
+REDIS_URL = redis_url()
 CELERY_BROKER_URL = REDIS_URL or "filesystem://localhost"
 CELERY_BROKER_TRANSPORT = None if REDIS_URL else "romulus.background.transport:Transport"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = (

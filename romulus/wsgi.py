@@ -2,6 +2,7 @@
 
 import os
 from importlib import import_module
+from wsgiref.types import WSGIApplication
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
@@ -10,5 +11,14 @@ from romulus.background.processes import limit_numeric_threads
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "romulus.settings")
 limit_numeric_threads()
-application = get_wsgi_application()
-import_module(settings.ROOT_URLCONF)  # now, once, rather than in each process's first request
+
+
+def _application() -> WSGIApplication:
+    django = get_wsgi_application()
+    import_module(settings.ROOT_URLCONF)  # now, once, rather than in each process's first request
+    from romulus.middleware import accept_chunked  # only once Django is set up
+
+    return accept_chunked(django)
+
+
+application = _application()

@@ -1,4 +1,4 @@
-"""A throw-away PostgreSQL and Redis, started as docker-compose.yml starts them, on free loopback ports."""
+"""Throw-away servers on free loopback ports. PostgreSQL and Redis start as docker-compose.yml starts them."""
 
 import itertools
 import os
@@ -25,8 +25,9 @@ def free_port() -> int:
 
 
 def find_program(name: str) -> str | None:
-    """Debian keeps PostgreSQL's server programs off the PATH."""
-    return shutil.which(name) or next(map(str, sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))), None)
+    """Debian keeps PostgreSQL's server programs off the PATH, and PgBouncer off an ordinary user's."""
+    found = shutil.which(name) or shutil.which(name, path="/usr/sbin")
+    return found or next(map(str, sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))), None)
 
 
 class Service:
@@ -47,7 +48,7 @@ class Service:
         shutil.rmtree(self.folder)
 
     def start(self) -> None:
-        program, *arguments = yaml.safe_load(COMPOSE_FILE.read_text())["services"][self.name]["command"]
+        program, *arguments = self.command()
         with (self.folder / "log").open("a") as log:
             command = [find_program(program) or program, *arguments, *self.local_arguments()]
             self.process = subprocess.Popen(command, stdout=log, stderr=log, cwd=self.folder, user=self.user)
@@ -60,11 +61,15 @@ class Service:
         self.process.send_signal(self.stop_signal)
         self.process.wait()
 
+    def command(self) -> list[str]:
+        return yaml.safe_load(COMPOSE_FILE.read_text())["services"][self.name]["command"]
+
     def local_arguments(self) -> list[str]:
-        raise NotImplementedError
+        return []
 
     def answers(self) -> bool:
-        raise NotImplementedError
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
 
 class Redis(Service):
@@ -78,9 +83,24 @@ class Redis(Service):
     def local_arguments(self) -> list[str]:
         return ["--bind", "127.0.0.1", "--port", str(self.port)]
 
-    def answers(self) -> bool:
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+class TlsRedis(Redis):
+    """With a self-signed certificate for the address 127.0.0.1, and not for the name localhost."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.certificate = self.folder / "certificate.pem"
+        request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=romulus -addext subjectAltName=IP:127.0.0.1"
+        command = ["openssl", *request.split(), "-keyout", "key.pem", "-out", self.certificate]
+        subprocess.run(command, cwd=self.folder, check=True, capture_output=True)
+
+    @property
+    def url(self) -> str:
+        return f"rediss://127.0.0.1:{self.port}/0"
+
+    def local_arguments(self) -> list[str]:
+        files = ["--tls-cert-file", str(self.certificate), "--tls-key-file", "key.pem"]
+        return ["--bind", "127.0.0.1", "--port", "0", "--tls-port", str(self.port), "--tls-auth-clients", "no", *files]
 
 
 class Postgres(Service):
@@ -122,3 +142,27 @@ class Postgres(Service):
 
     def _connect(self) -> Any:
         return psycopg2.connect(self.url("postgres"))
+
+
+class PgBouncer(Service):
+    """In transaction mode. It wipes the session after each transaction, so that relying on one always fails."""
+
+    name = "pgbouncer"
+    stop_signal = signal.SIGKILL
+
+    def __init__(self, postgres: Postgres) -> None:
+        super().__init__()
+        self.user = postgres.user
+        self.folder.chmod(0o755)
+        (self.folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={postgres.port} user=romulus\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = transaction\nserver_reset_query_always = 1\n"
+        )
+
+    def url(self, database: str) -> str:
+        """Given the database's name, or its direct URL."""
+        return f"postgres://romulus@127.0.0.1:{self.port}/{database.rpartition('/')[2]}"
+
+    def command(self) -> list[str]:
+        return ["pgbouncer", "pgbouncer.ini"]

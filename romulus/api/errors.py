@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from django.conf import settings
 from django.core import exceptions as django_errors
 from django.http import Http404
 from django.utils.translation import gettext
@@ -74,7 +75,8 @@ def _as_api_error(error: Exception) -> Exception:
         case django_errors.ValidationError():
             return exceptions.ValidationError(serializers.as_serializer_error(error))
         case django_errors.RequestDataTooBig():
-            return refusal(413, gettext("The request is too large."))
+            limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE >> 20
+            return refusal(413, gettext("A request is at most %(limit)d MB, files apart.") % {"limit": limit})
         case django_errors.TooManyFieldsSent() | django_errors.TooManyFilesSent():
             return refusal(413, gettext("The request has too many fields."))
         case django_errors.PermissionDenied():

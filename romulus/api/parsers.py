@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import IO, Any
 
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
 from django.utils.translation import gettext
 from rest_framework.exceptions import ParseError
 from rest_framework.negotiation import DefaultContentNegotiation
@@ -10,18 +12,15 @@ from rest_framework.parsers import JSONParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
-from romulus.api.errors import refusal
-
-MAX_JSON_MEGABYTES = 20
-
 
 class BoundedJSONParser(JSONParser):
     def parse(
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> Any:
-        # Django reads no further than the announced length.
-        if parser_context and int(parser_context["request"].META["CONTENT_LENGTH"]) > MAX_JSON_MEGABYTES * 2**20:
-            raise refusal(413, gettext("A JSON body is at most %(limit)d MB.") % {"limit": MAX_JSON_MEGABYTES})
+        # Older versions of REST framework stream the body, past Django's own check.
+        length = int(parser_context["request"].META["CONTENT_LENGTH"]) if parser_context else 0
+        if length > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            raise RequestDataTooBig
         try:
             return super().parse(stream, media_type, parser_context)
         except RecursionError:

@@ -54,7 +54,12 @@ def _write(archive: ZipFile, progress: Callable[[float], None]) -> Manifest:
 
 def _rows(model: type[Model], columns: list[str]) -> Iterator[tuple[object, ...]]:
     may_be_huge = any(isinstance(field, BinaryField) for field in model._meta.concrete_fields)
-    return model._base_manager.order_by("pk").values_list(*columns).iterator(chunk_size=20 if may_be_huge else 1000)
+    size, rows = 20 if may_be_huge else 2000, model._base_manager.order_by("pk").values_list(*columns)
+    key = columns.index(model._meta.pk.attname)
+    page = list(rows[:size])
+    while page:
+        yield from page
+        page = list(rows.filter(pk__gt=page[-1][key])[:size])
 
 
 def _as_text(value: object) -> str:

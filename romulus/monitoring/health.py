@@ -23,15 +23,24 @@ def database_answers() -> bool:
 
 
 def broker_answers() -> bool:
-    if not settings.REDIS_URL:
-        return True
-    from redis import Redis, RedisError
+    return not broker_problem()
 
+
+def broker_problem() -> str:
+    """Why Redis cannot be reached, if it cannot. This connects as Celery does, so that the two always agree."""
+    if not settings.REDIS_URL:
+        return ""
+    from kombu import Connection
+    from kombu.exceptions import OperationalError
+    from redis import RedisError
+
+    impatient = {"socket_connect_timeout": 1, "socket_timeout": 1, "max_retries": 0}
     try:
-        with Redis.from_url(settings.REDIS_URL, socket_connect_timeout=1, socket_timeout=1, retry=None) as redis:
-            return bool(redis.ping())
-    except RedisError:
-        return False
+        with Connection(settings.REDIS_URL, transport_options=impatient) as broker:
+            broker.connect()
+    except (OperationalError, RedisError) as error:
+        return str(error)
+    return ""
 
 
 def disk_problem(error: BaseException | None = None) -> str:

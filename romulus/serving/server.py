@@ -15,6 +15,7 @@ from romulus.errors import UserError
 from romulus.serving.supervisor import Child, supervise
 
 CELERY = ("celery", "--quiet", "--app", "romulus")
+LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -30,8 +31,13 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def address_of(listener: socket.socket) -> str:
-    host, port = _reachable_at(listener)
-    return f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+    return address_at(*listener.getsockname()[:2])
+
+
+def address_at(host: str, port: int) -> str:
+    """What to type on this machine to reach a server that listens there."""
+    host = LOOPBACK.get(host, host)
+    return f"http://{f'[{host}]' if ':' in host else host}:{settings.PUBLISHED_PORT or port}/"
 
 
 def serve(listener: socket.socket, *, on_ready: Callable[[], object] = lambda: None) -> None:
@@ -59,13 +65,9 @@ def _embedded_workers() -> list[Child]:
     return [*workers, Child("The scheduler", [*CELERY, "beat"])]
 
 
-def _reachable_at(listener: socket.socket) -> tuple[str, int]:
-    host, port = listener.getsockname()[:2]
-    return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port
-
-
 def _answers(listener: socket.socket) -> bool:
-    with closing(http.client.HTTPConnection(*_reachable_at(listener), timeout=1)) as probe:
+    host, port = listener.getsockname()[:2]
+    with closing(http.client.HTTPConnection(LOOPBACK.get(host, host), port, timeout=1)) as probe:
         try:
             probe.request("GET", "/healthz", headers={"Host": "localhost"})
             probe.getresponse().read()

@@ -38,6 +38,13 @@ def test_a_body_past_the_limit_is_refused_unread(recruiter):
     assert problem(recruiter.post(CATEGORIZE, {"title": "x"}, CONTENT_LENGTH=str(21 * 2**20))) == (413, "too_large")
 
 
+def test_a_body_within_the_limit_is_read(recruiter):
+    body = b'{"title": "Boulanger"}'.ljust(20 * 2**20)
+    assert recruiter.post(CATEGORIZE, body, content_type="application/json").json()["code"] == "D1102"
+    refused = recruiter.post(CATEGORIZE, body + b" ", content_type="application/json")
+    assert "20 MB" in refused.json()["error"]["message"]
+
+
 def test_details_give_the_path_of_each_field(recruiter):
     offers = [{"title": "Boulanger"}, {"title": ["a list"]}, {}]
     error = recruiter.post("/api/v1/categorize/batch/", {"offers": offers, "top": 0}).json()["error"]

@@ -79,3 +79,29 @@ def test_a_fine_validation_folds_when_the_edition_does(exports, person):
     call_command("setup", "--rome", exports / "v3.zip")
     offer.refresh_from_db()
     assert (offer.code, offer.label, offer.decision.codes) == ("D1102", "Boulangerie", ["D1190"])
+
+
+def test_a_later_setup_keeps_the_starter_only_until_the_download_works(exports, settings, monkeypatch):
+    monkeypatch.setattr("dashboard.management.commands.setup.read_starter", small_edition)
+    with served(exports, [lambda request: request.send_error(404)] * 2) as address:
+        settings.ROME_URL = f"{address}/v4.zip"
+        for _ in range(2):
+            call_command("setup")
+            assert (active_edition().is_starter, ModelVersion.objects.count()) == (True, 1)
+        call_command("setup")
+    assert active_edition().version == "v461"
+
+
+@pytest.mark.parametrize(
+    ("chosen", "address"),
+    [
+        ({"ROMULUS_PORT": 9000}, "http://127.0.0.1:9000"),
+        ({"ROMULUS_HOST": "0.0.0.0", "PUBLISHED_PORT": 8080}, "http://127.0.0.1:8080"),
+        ({"ROMULUS_PORT": 9000, "PUBLIC_URL": "https://romulus.example.org/"}, "https://romulus.example.org"),
+    ],
+)
+def test_the_first_admins_link_leads_to_where_the_server_will_be(edition, exports, settings, capsys, chosen, address):
+    for name, value in chosen.items():
+        setattr(settings, name, value)
+    call_command("setup", "--rome", exports / "v3.zip")
+    assert f" {address}/welcome/" in capsys.readouterr().err

@@ -52,8 +52,10 @@ V4 = {
 }
 
 
-def write_export(path, tables, version):
+def write_export(path, tables, version, notice=None):
     with zipfile.ZipFile(path, "w") as archive:
+        if notice:
+            archive.writestr("version.txt", notice)
         for name, lines in tables.items():
             text = io.StringIO()
             csv.writer(text, quoting=csv.QUOTE_ALL).writerows(line.split("|") for line in lines)
@@ -62,8 +64,15 @@ def write_export(path, tables, version):
 
 
 @contextmanager
-def served(folder):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as server:
+def served(folder, faults=()):
+    """Each of `faults` answers one request, given its handler, before the files are served."""
+    faults = iter(faults)
+
+    class Handler(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            next(faults, SimpleHTTPRequestHandler.do_GET)(self)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()

@@ -1,4 +1,6 @@
+import os
 import re
+import subprocess
 
 import pytest
 from django.core.management import get_commands
@@ -32,6 +34,7 @@ def test_help_imports_nothing_slow_and_creates_no_data_folder(install, arguments
         (["setup"], {"DATABASE_URL": "postgres://me:se/cret@127.0.0.1/romulus"}, "percent-encoded"),
         (["setup"], {"DATABASE_URL": "postgres://me:secret@127.0.0.1:{closed}/romulus"}, "database is not available"),
         (["setup"], {"REDIS_URL": "127.0.0.1:6379"}, "REDIS_URL must look like"),
+        (["setup"], {"REDIS_URL": "rediss://:secret@127.0.0.1?ssl_cert_reqs=requird"}, "ssl_cert_reqs must be"),
         (["setup"], {"ROMULUS_HOME": f"{__file__}/home"}, "ROMULUS_HOME must be a writable folder"),
         (["serve"], {"BULK_WORKERS": "many"}, "BULK_WORKERS must be a number"),
         (["backup", "romulus.sqlite3"], {}, "ends in .zip"),
@@ -43,6 +46,17 @@ def test_a_mistake_is_one_line_that_shows_no_password(install, arguments, enviro
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
     assert cause in done.stderr
     assert "cret" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    "arguments", [["--help"], ["--version"], ["serve", "--help"], ["help", "--commands"]], ids=" ".join
+)
+def test_a_reader_that_has_left_is_no_error(install, arguments):
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run(["romulus", *arguments], env=install().environment, stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (0, b"")
 
 
 def test_the_deployment_checks_are_clean_behind_tls(install):

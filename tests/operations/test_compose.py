@@ -17,6 +17,7 @@ from tests.operations.test_monitoring import samples
 
 HOST = "romulus.example.org"
 CHOSEN = {"POSTGRES_PASSWORD": "chosen", "PUBLIC_URL": f"https://{HOST}", "METRICS_TOKEN": "for-prometheus"}
+FIXED = {"ROMULUS_HOME", "ROMULUS_HOST", "ROMULUS_PORT", "PUBLISHED_PORT", "DATABASE_URL", "REDIS_URL"}
 
 
 @pytest.fixture(scope="module")
@@ -40,6 +41,19 @@ def services(compose_config):
 
 def test_there_is_no_default_password(compose_config):
     assert "set POSTGRES_PASSWORD" in compose_config().stderr
+
+
+def test_every_setting_is_documented_and_reaches_every_service(compose_config):
+    rows = re.findall(r"^\| (`[A-Z].*?) \|", (COMPOSE_FILE.parent / "docs/operations.md").read_text(), re.MULTILINE)
+    documented = set(re.findall(r"`(\w+)`", " ".join(rows)))
+    source = (COMPOSE_FILE.parent / "romulus/settings.py").read_text()
+    assert set(re.findall(r'(?:env\.\w+|number|url)\("(\w+)"', source)) - documented == {"DEBUG"}
+
+    chosen = {name: f"my-{name}" for name in documented - FIXED}
+    done = compose_config(POSTGRES_PASSWORD="chosen", PORT="9000", **chosen)
+    for service in filter(lambda service: "build" in service, yaml.safe_load(done.stdout)["services"].values()):
+        assert [name for name, value in chosen.items() if value not in service["environment"].get(name, "")] == []
+        assert service["environment"]["PUBLISHED_PORT"] == "9000"
 
 
 def test_workers_share_no_folder_only_the_web_port_is_open_and_nothing_runs_as_root(services):

@@ -75,17 +75,18 @@ class Command(RomulusCommand):
             return read_starter()
         if rome and not rome.lower().startswith(("http://", "https://")):
             return read_export(Path(rome), level or Edition.Level.PARENT)
-        if not rome and previous and level in (None, previous.level):
+        same_level = previous is not None and level in (None, previous.level)
+        if not rome and previous and same_level and not previous.is_starter:
             return None
         url = rome or settings.ROME_URL
-        self.say(f"Downloading {url}")
+        self.say(f"Downloading {url}" + ("" if rome else " (with no network, use --starter)"))
         try:
-            return download_export(url, level or Edition.Level.PARENT)
+            return download_export(url, level or Edition.Level.PARENT, self.say)
         except UserError as error:
-            if rome or previous:
+            if rome or (previous and not same_level):
                 raise
-            self.say(f"{error} Using the starter ontology instead.")
-            return read_starter()
+            self.say(f"{error} Using the starter ontology instead; the next `romulus setup` will try again.")
+            return None if previous else read_starter()
 
     def show_changes(self, old: Catalogue, new: Catalogue, *, every_line: bool) -> None:
         changes, stranded = EditionChanges.between(old, new), stranded_decisions(new)

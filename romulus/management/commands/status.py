@@ -10,7 +10,7 @@ from django.db import connection
 from romulus.background.models import Queue, Run, Worker
 from romulus.commands import RomulusCommand
 from romulus.errors import UserError
-from romulus.monitoring.health import broker_answers, disk_problem
+from romulus.monitoring.health import broker_problem, disk_problem
 
 
 class Command(RomulusCommand):
@@ -28,8 +28,8 @@ class Command(RomulusCommand):
             return
         self.stdout.write(f"Data folder: {settings.ROMULUS_HOME}")
         self.stdout.write(f"Database: {connection.display_name}, {connection.settings_dict['NAME']}")
-        if not broker_answers():
-            raise UserError("Redis does not answer: new work waits in the database until it does.")
+        if problem := broker_problem():
+            raise UserError(f"Redis does not answer: new work waits in the database until it does. {problem}")
         self.stdout.write(f"Broker: {'Redis' if settings.REDIS_URL else 'the data folder'}")
         workers = Worker.objects.count_by_queue()
         for queue in Queue:

@@ -1,0 +1,75 @@
+import time
+
+import pytest
+from django.utils import timezone
+
+from ontology import download
+from ontology.download import download_export
+from ontology.export import read_export
+from ontology.models import Edition
+from romulus.errors import UserError
+from tests.ontology.exports import V4, served, write_export
+
+NOTICE = (
+    "Numéro de version : 62\r\nDate de validation : 14/09/2026\r\n"
+    "Date de publication : 19/10/2026\r\nTitre/commentaire : ROME 4.0 version 62\r\n"
+)
+
+
+def busy(request):
+    request.send_error(503)
+
+
+def silent(request):
+    time.sleep(2)
+
+
+def hanging_up(request):
+    pass
+
+
+def cut_short(request):
+    request.send_response(200)
+    request.send_header("Content-Length", "1000")
+    request.end_headers()
+    request.wfile.write(b"PK")
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(download, "PAUSES", (0, 0))
+    monkeypatch.setattr(download, "SILENCE_SECONDS", 1)
+    return write_export(tmp_path / "rome.zip", V4, "v462").parent
+
+
+@pytest.mark.parametrize("fault", [busy, silent, hanging_up, cut_short])
+def test_a_passing_fault_is_reported_and_tried_again(folder, fault):
+    said = []
+    with served(folder, [fault]) as address:
+        assert download_export(f"{address}/rome.zip", "parent", said.append).version == "v462"
+    assert [line.endswith("Trying again.") for line in said] == [True]
+
+
+def test_it_gives_up_after_three_attempts(folder):
+    with served(folder, [busy] * 3) as address, pytest.raises(UserError, match="Service Unavailable"):
+        download_export(f"{address}/rome.zip", "parent")
+
+
+def test_a_wrong_address_is_not_tried_again(folder):
+    with served(folder) as address, pytest.raises(UserError, match="not found"):
+        download_export(f"{address}/missing.zip", "parent", pytest.fail)
+
+
+@pytest.mark.parametrize(
+    ("notice", "dated"),
+    [
+        (NOTICE.encode(), "2026-10-19"),
+        (NOTICE.encode("cp1252"), "2026-10-19"),
+        (b"v462, 2026-10-19", "2026-10-19"),
+        (b"Version 62", "loaded on {today}"),
+    ],
+)
+def test_the_credit_takes_only_the_date_of_publication_from_the_notice(tmp_path, notice, dated):
+    record = read_export(write_export(tmp_path / "rome.zip", V4, "v462", notice))
+    credit = Edition(version=record.version, published=record.published).credit
+    assert credit == f"ROME v462 ({dated.format(today=timezone.now().date())}), France Travail, Licence Ouverte"
