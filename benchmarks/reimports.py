@@ -16,7 +16,8 @@ from django.core.management import call_command
 for _ in range({times}):
     call_command("import_offers", "offers.jsonl")
 """
-SIZE = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+SIZE = """SELECT (page_count - freelist_count) * page_size
+FROM pragma_page_count, pragma_freelist_count, pragma_page_size"""
 
 
 def main() -> None:
