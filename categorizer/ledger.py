@@ -48,7 +48,7 @@ def wanted_size() -> int:
     """A full sample pays for itself on many offers only, so it never takes more than half of them."""
     if not _is_young():
         return SMALLEST_SAMPLE
-    return max(SMALLEST_SAMPLE, _traffic()[: 2 * FULL_SAMPLE].count() // 2)
+    return max(SMALLEST_SAMPLE, _traffic().order_by("-pk")[: 2 * FULL_SAMPLE].count() // 2)
 
 
 def fill_sample() -> bool:

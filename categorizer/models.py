@@ -82,6 +82,9 @@ class LedgerQuerySet(models.QuerySet["LedgerEntry"]):
     def answered(self) -> "LedgerQuerySet":
         return self.filter(decision__isnull=False)
 
+    def of_present_texts(self) -> "LedgerQuerySet":
+        return self.filter(text_hash=models.F("offer__text_hash"))
+
     def current(self) -> "LedgerQuerySet":
         return self.filter(retired="", drawn_at__gte=timezone.now() - LedgerEntry.LIFETIME)
 

@@ -20,7 +20,8 @@ SLOPE_SPREAD, SHIFT_SPREAD, NOISE = 0.3, 0.6, 0.01
 class Projection(NamedTuple):
     to_certificate: int | None  # answers, for an even chance; 0 if there is one, None if STEPS would not do
     coverage: float  # at the threshold in force
-    coverage_later: float  # on average, NEXT answers from now
+    ahead: int
+    coverage_later: float  # on average, so many answers ahead
 
 
 def project(
@@ -32,6 +33,7 @@ def project(
     confidence: float,
     threshold: float | None,
     fallback: float | None,
+    ahead: int = NEXT,
 ) -> Projection:
     """`population` is the Ĉ of answers like those to come. `fallback` is the threshold with no certificate."""
     estimates, hits = outcomes(correctness, right)
@@ -56,8 +58,8 @@ def project(
         needed: int | None = 0
     else:
         needed = next((more for more in STEPS if thresholds(more).count(None) <= RUNS / 2), None)
-    later = np.mean([coverage(fallback if found is None else found) for found in thresholds(NEXT)])
-    return Projection(needed, coverage(threshold), float(later))
+    later = np.mean([coverage(fallback if found is None else found) for found in thresholds(ahead)])
+    return Projection(needed, coverage(threshold), ahead, float(later))
 
 
 def _chances(estimates: np.ndarray, slopes: np.ndarray, shifts: np.ndarray) -> np.ndarray:

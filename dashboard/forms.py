@@ -1,4 +1,4 @@
-"""The forms of the control and model pages."""
+"""The forms of the control, counts and model pages."""
 
 from typing import Any
 
@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from categorizer.models import ModelVersion, ReviewRule
 from categorizer.recalls import Criteria
 from correctness.forms import PercentField
+from dashboard.counts import Level
 from offers.models import Import
 from ontology.catalogue import active_catalogue
 from ontology.models import Category
@@ -94,6 +95,13 @@ class RuleForm(forms.Form):
 
     def rules(self) -> list[ReviewRule]:
         return [ReviewRule(kind=kind, value=value) for kind, value in self.cleaned_data.items() if value]
+
+
+class CountsForm(forms.Form):
+    by = forms.ChoiceField(label=_("Count by"), choices=Level.choices, required=False)
+    source = SourceField(required=False)
+    since = forms.DateField(label=_("First day"), required=False, widget=forms.DateInput({"type": "date"}))
+    until = forms.DateField(label=_("Last day"), required=False, widget=forms.DateInput({"type": "date"}))
 
 
 class ComparisonForm(forms.Form):

@@ -2,7 +2,7 @@
 
 from django.urls import include, path
 
-from dashboard.views import activity, control, editions, overview, quality, versions
+from dashboard.views import activity, control, counts, editions, overview, quality, versions
 
 app_name = "dashboard"
 pages = [
@@ -11,6 +11,7 @@ pages = [
     path("quality/", quality.charts, name="quality"),
     path("quality/confusions/<slug:code>/<slug:suggested>/", quality.confusion, name="confusion"),
     path("activity/", activity.charts, name="activity"),
+    path("counts/", counts.counts, name="counts"),
     path("models/", versions.listing, name="models"),
     path("models/train/", versions.train, name="train"),
     path("models/progress/", versions.progress, name="progress"),

@@ -21,6 +21,7 @@ Offers
 
 Model
   train           Learn a new model version from the validated offers
+  count           Count offers by occupation or domain, with intervals
   evaluate        Measure the ranker and its correctness by cross-validation
 
 Taxonomies

@@ -42,8 +42,7 @@ def home(request: SignedInRequest) -> HttpResponse:
             pk__in=[draw.validation.offer_id for draw, _ in window.unanswered[:UNANSWERED_LISTED]]
         ),
         "projection": progress.content,
-        "can_grow": bool(progress.content) and len(window.audits) < ledger.wanted_size(),
-        "full": len(window.audits) + len(window.unanswered) >= ledger.FULL_SAMPLE,
+        "can_grow": activity.content["statuses"] and len(window.audits) < ledger.wanted_size(),
         "to_replace": max(ledger.SMALLEST_SAMPLE - len(window.audits), 0),
         "past_shortfall": window.tally.is_under(policy.target_precision),
         "recall": _recall_criteria(policy),

@@ -5,7 +5,7 @@ from functools import wraps
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
@@ -16,17 +16,18 @@ TABS = {
     "dashboard:home": _("Overview"),
     "dashboard:quality": _("Quality"),
     "dashboard:activity": _("Activity"),
+    "dashboard:counts": _("Counts"),
     "dashboard:models": _("Models"),
     "dashboard:control": _("Control"),
     "dashboard:editions": _("ROME editions"),
 }
 
 
-def admin_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def admin_view(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
     """For admins only. A refusal, such as there being no ontology yet, is shown as a message."""
 
     @wraps(view)
-    def explained(request: SignedInRequest, **kwargs: Any) -> HttpResponse:
+    def explained(request: SignedInRequest, **kwargs: Any) -> HttpResponseBase:
         try:
             return view(request, **kwargs)
         except UserError as error:

@@ -42,6 +42,7 @@ COMMANDS = {
     "import_offers": ["history.csv --validated"],
     "categorize": ["history.csv --output answers.csv"],
     "train": ["--ranker paper"],
+    "count": ["--by category", "--since 2020-01-01 --output counts.csv"],
     "evaluate": ["--system offers --ranker paper"],
     "match": [f"{COMPANY} {JOB_BOARD} --output matched.csv"],
     "import_mapping": [f"{SCHOOL} {JOB_BOARD} {MAPPING}"],

@@ -177,6 +177,6 @@ def test_apply_is_in_sight_on_a_laptop_and_no_tab_scrolls_sideways_on_a_phone(tr
         page.click("#apply-policy")
     assert policy_of("offers").threshold == 0.55
     page.set_viewport_size({"width": 360, "height": 740})
-    for tab in ("", "quality/", "activity/", "models/", "control/?preview=1", "editions/"):
+    for tab in ("", "quality/", "activity/", "counts/", "models/", "control/?preview=1", "editions/"):
         page.goto(f"/dashboard/{tab}")
         assert (tab, page.evaluate("document.documentElement.scrollWidth")) == (tab, 360)

@@ -19,7 +19,7 @@ RECRUITER = """
     offers:imports offers:import offers:columns offers:own_file offers:rejected_rows offers:delete_import
     offers:export offers:delete offers:retry_import
     api:offers/POST api:offer/DELETE api:offer_batch api:changes api:offers_export
-    api:imports api:import api:rejected_rows api:import_export api:retry_import api:close_offer
+    api:imports api:import api:rejected_rows api:import_export api:retry_import api:close_offer api:counts
 """
 ANNOTATOR = """
     review:screen review:offer review:more review:claim review:renew review:unskip review:decide review:skip
@@ -35,7 +35,7 @@ ADMIN = """
     review:disputes review:dismiss_flag review:suspects review:team matching:threshold matching:policy
     dashboard:home dashboard:threshold dashboard:quality dashboard:confusion dashboard:activity dashboard:models
     dashboard:train dashboard:progress dashboard:compare dashboard:activate dashboard:control dashboard:recall
-    dashboard:add_rule dashboard:remove_rule dashboard:mark_import dashboard:editions
+    dashboard:add_rule dashboard:remove_rule dashboard:mark_import dashboard:editions dashboard:counts
     api:validations_export api:threshold api:recalls api:statistics
     api:models api:model api:activate_model api:trainings api:training
 """

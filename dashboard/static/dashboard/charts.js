@@ -77,7 +77,32 @@ function audits({ periods, target }, words) {
   };
 }
 
-const CHARTS = { reliability, histogram, automation, audits };
+function counts(rows, words) {
+  const room = innerWidth < 600 ? 12 : 45;
+  const name = ({ code, label }) => `${code} ${label.length > room ? `${label.slice(0, room)}…` : label}`;
+  const label = ({ dataIndex }) => {
+    const { estimate, low, high } = rows[dataIndex];
+    return `${decimal()(estimate)} (${decimal()(low)} – ${decimal()(high)})`;
+  };
+  return {
+    type: "bar",
+    data: {
+      labels: rows.map(name),
+      datasets: [
+        { label: words.interval, data: rows.map(({ low, high }) => [low, high]), ...paint("text"), barThickness: 2, grouped: false, pointStyle: "rect" },
+        { label: words.estimate, data: rows.map((row) => row.estimate), ...paint("accent", "88"), maxBarThickness: 18, grouped: false, pointStyle: "rect" },
+      ],
+    },
+    options: {
+      indexAxis: "y",
+      interaction: { mode: "index", axis: "y", intersect: false },
+      scales: { x: axis(words.offers, { min: 0, ticks: { precision: 0 } }), y: axis("", { grid: { display: false }, ticks: { autoSkip: false } }) },
+      plugins: { tooltip: { filter: ({ datasetIndex }) => datasetIndex === 1, displayColors: false, callbacks: { label } } },
+    },
+  };
+}
+
+const CHARTS = { reliability, histogram, automation, audits, counts };
 
 for (const canvas of document.querySelectorAll("canvas[data-chart]")) {
   const data = JSON.parse(document.getElementById(canvas.dataset.source).textContent);

@@ -1,0 +1,122 @@
+"""Offers by occupation or domain, corrected by the audits among them."""
+
+import math
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from functools import cache, partial
+from typing import NamedTuple
+
+from django.db.models import Case, Count, OuterRef, Q, Subquery, TextChoices, When
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from categorizer.models import LedgerEntry, ModelVersion
+from correctness.prevalence import BANDS, CONFIDENCE, Answer, Stratum, estimate_counts
+from offers.models import Offer, OfferQuerySet
+from ontology.catalogue import Catalogue, active_catalogue, catalogue_of
+from romulus.errors import UserError
+
+NONE, UNPLACED = "", "?"
+DECIDED = Q(status__in=[Offer.Status.VALIDATED, Offer.Status.NO_CATEGORY])
+
+
+class Level(TextChoices):
+    GRAND_DOMAIN = "grand_domain", _("Grand domain")
+    PROFESSIONAL_DOMAIN = "professional_domain", _("Professional domain")
+    CATEGORY = "category", _("Category")
+
+
+CODE_LENGTHS: dict[str, int] = {Level.GRAND_DOMAIN: 1, Level.PROFESSIONAL_DOMAIN: 3}
+
+
+class Row(NamedTuple):
+    code: str
+    label: str
+    estimate: int
+    low: int
+    high: int
+    share: float
+    uncorrected: int  # people's decisions, and the model's first suggestion for the rest
+
+
+@dataclass(frozen=True)
+class Counts:
+    offers: int
+    decided: int
+    audits: int
+    unanswered: int  # drawn offers that were skipped or flagged, and so correct nothing
+    rows: list[Row]  # the largest first
+    confidence: float = CONFIDENCE
+
+
+def count_offers(
+    by: str = Level.GRAND_DOMAIN, source: str | None = None, since: date | None = None, until: date | None = None
+) -> Counts:
+    """An offer's date is the day it was posted or, failing that, the day it came in. Both ends are included."""
+    if since and until and since > until:
+        raise UserError(gettext("The period ends before it starts."))
+    offers, catalogue = _chosen(source, since, until), active_catalogue()
+    place, editions = cache(partial(_place, catalogue, by)), dict(ModelVersion.objects.values_list("pk", "edition"))
+
+    known: Counter[str] = Counter()
+    decided = offers.filter(DECIDED).values_list("decision__codes", "decision__edition")
+    for codes, edition, size in decided.annotate(Count("pk")):
+        known[place("".join(codes[:1]), edition)] += size
+
+    predicted: dict[Stratum, Counter[str]] = defaultdict(Counter)
+    band = Case(*(When(correctness__gt=edge, then=n) for n, edge in reversed(list(enumerate(BANDS, 1)))), default=0)
+    undecided = offers.exclude(DECIDED).values_list(band, "origin", "code", "model_version")
+    for number, origin, code, version, size in undecided.annotate(Count("pk")):
+        predicted[Stratum(number, origin)][place(code, editions.get(version))] += size
+
+    entries = LedgerEntry.objects.audits().of_present_texts().filter(offer__in=offers)
+    reposts = Offer.objects.filter(group=OuterRef("group")).values("group").annotate(size=Count("pk")).values("size")
+    answers = entries.answered().values_list(
+        *("offer__correctness", "offer__origin", "assigned_code", "offer__suggested_code", "offer__model_version"),
+        *("decision__codes", "decision__edition", Subquery(reposts)),
+    )
+    sample = [
+        Answer(
+            Stratum(bisect_left(BANDS, correctness or 0), origin),
+            place(assigned or suggested, editions.get(version)),
+            place("".join(codes[:1]), edition),
+            size or 1,
+        )
+        for correctness, origin, assigned, suggested, version, codes, edition, size in answers
+    ]
+
+    uncorrected = sum(predicted.values(), known)
+    total, names = uncorrected.total(), _names(catalogue)
+    rows = [
+        Row(code, names.get(code, ""), round(count), math.floor(low), math.ceil(high), count / total, uncorrected[code])
+        for code, (count, low, high) in estimate_counts(known, predicted, sample).items()
+    ]
+    unanswered = entries.filter(decision=None, passed_over=True).count()
+    return Counts(total, known.total(), len(sample), unanswered, sorted(rows, key=lambda row: (-row.share, row.code)))
+
+
+def _chosen(source: str | None, since: date | None, until: date | None) -> OfferQuerySet:
+    offers = Offer.objects.filter(source=source) if source else Offer.objects.all()
+    for day, lookup, moment in ((since, "gte", time.min), (until, "lte", time.max)):
+        if day:
+            # Clamped, since the calendar's first and last days do not exist in every time zone.
+            edge = datetime.combine(min(max(day, date(1900, 1, 1)), date(9000, 1, 1)), moment)
+            came_in = Q(posted_on=None, **{f"created_at__{lookup}": timezone.make_aware(edge)})
+            offers = offers.filter(Q(**{f"posted_on__{lookup}": day}) | came_in)
+    return offers
+
+
+def _place(catalogue: Catalogue, by: str, code: str, edition_id: int | None) -> str:
+    """The row for a code of any edition. A category that was split still has its domain."""
+    if not code:
+        return NONE
+    carried = catalogue.carry(code, catalogue_of(edition_id or catalogue.edition_id))
+    return (carried or code)[: CODE_LENGTHS[by]] if by in CODE_LENGTHS else carried or UNPLACED
+
+
+def _names(catalogue: Catalogue) -> dict[str, str]:
+    unplaced = gettext("No single equivalent in this edition")
+    return {**catalogue.domains, **catalogue.labels, NONE: gettext("No category"), UNPLACED: unplaced}
