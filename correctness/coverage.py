@@ -8,6 +8,8 @@ from scipy.special import betaincinv
 
 from correctness.metrics import outcomes
 
+ROUNDING = 1e-6  # one text's Ĉ varies by less than this share with the batch that it is scored in
+
 
 @dataclass(frozen=True)
 class CoverageCurve:
@@ -23,9 +25,9 @@ class CoverageCurve:
         estimates, hits = outcomes(correctness, right)
         order = np.argsort(-estimates, kind="stable")
         ranked = estimates[order]
-        # Each threshold is the next Ĉ down. The last is just under the lowest, but never assigns a Ĉ of 0.
-        below = np.append(ranked[1:], np.nextafter(ranked[-1:], 0))
-        cuts = np.flatnonzero(below < ranked)
+        # Each threshold just clears the next Ĉ down. The last is just under the lowest, but never assigns a Ĉ of 0.
+        below = np.append(ranked[1:] * (1 + ROUNDING), ranked[-1:] * (1 - 2 * ROUNDING))
+        cuts = np.flatnonzero(below < ranked * (1 - ROUNDING))
         return cls(below[cuts], cuts + 1, np.cumsum(~hits[order])[cuts], len(ranked))
 
     def __len__(self) -> int:

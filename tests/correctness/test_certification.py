@@ -128,3 +128,10 @@ def test_a_projection_comes_close_to_what_the_answers_then_earn():
     later = simulate(world, 300, 0.9, 200)
     assert found.coverage_later == pytest.approx(best * later.kept, abs=0.1)
     assert simulate(world, found.to_certificate, 0.9, 200).certified == pytest.approx(0.5, abs=0.25)
+
+
+def test_rounding_does_not_set_offers_with_one_text_on_both_sides_of_the_threshold():
+    noise = np.random.default_rng(0).normal(0, 1e-8, 100)
+    found = certify(np.repeat([0.98, 0.6], [60, 40]) + noise, [True] * 60 + [False] * 40)
+    assert found.coverage == 0.6
+    assert 0.6 + 1e-7 < found.threshold < 0.61
