@@ -30,7 +30,7 @@ class World(NamedTuple):
         return cls(expit(logits + bias).round(decimals), expit(logits) * (1 - noise))
 
 
-class Outcome(NamedTuple):
+class Figures(NamedTuple):
     certified: float  # share of runs that gave a threshold
     missed: float  # share of runs whose threshold's true precision is under the target
     kept: float  # mean coverage as a share of the best possible, a run with no threshold counting 0
@@ -53,7 +53,7 @@ def from_the_smallest_sample(correctness: np.ndarray, right: np.ndarray, target:
     return min(tests.thresholds[passed], default=None)
 
 
-def simulate(world: World, size: int, target: float, runs: int, rule: Rule = certified) -> Outcome:
+def simulate(world: World, size: int, target: float, runs: int, rule: Rule = certified) -> Figures:
     random = np.random.default_rng(size)
     precision = world.truth.cumsum() / np.arange(1, POPULATION + 1)
     descending = -world.correctness
@@ -64,7 +64,7 @@ def simulate(world: World, size: int, target: float, runs: int, rule: Rule = cer
         covered[run] = 0 if threshold is None else np.searchsorted(descending, -threshold)
     best = max((precision >= target).sum(), 1)
     missed = (covered > 0) & (precision[covered - 1] < target)
-    return Outcome((covered > 0).mean(), missed.mean(), np.minimum(covered / best, 1).mean())
+    return Figures((covered > 0).mean(), missed.mean(), np.minimum(covered / best, 1).mean())
 
 
 def over_time(world: World, target: float, runs: int) -> tuple[float, float, float]:

@@ -54,16 +54,26 @@ def estimate_counts(
             missed[answer.true].append(weight)
             claimed[answer.predicted].append(weight)
     typical = float(weights @ weights / weights.sum()) if weights.any() else 0.0
-    found = {}
+    raw = {}
     for name in {*known, *corrected, *unchecked, *missed}:
         plus, minus = (_weighted_count(errors.get(name, ()), typical, confidence) for errors in (missed, claimed))
         count = corrected[name] + plus.count - minus.count
         # A class cannot lose more than was predicted for it.
         low = count - np.hypot(plus.count - plus.low, max(min(minus.high, corrected[name]) - minus.count, 0))
         high = max(count, 0) + np.hypot(plus.high - plus.count, minus.count - minus.low)
-        count, low, high = np.clip([count, low, high], 0, corrected.total()) + known.get(name, 0)
+        raw[name] = count, low, high
+    found, excess = {}, _excess([count for count, _, _ in raw.values()], corrected.total())
+    for name, (count, low, high) in raw.items():
+        figures = [count - excess, min(low, count - excess), high]
+        count, low, high = np.clip(figures, 0, corrected.total()) + known.get(name, 0)
         found[name] = Estimate(float(count + unchecked[name]), float(low), float(high + unchecked.total()))
     return found
+
+
+def _excess(counts: Sequence[float], total: int) -> float:
+    """What to take from every count for them to add up to the total again, once the negative ones are raised to 0."""
+    surplus = np.sort(counts)[::-1].cumsum() - total
+    return float((surplus / np.arange(1, len(counts) + 1)).max(initial=0))
 
 
 def _weights(sizes: Mapping[Stratum, int], sample: Sequence[Answer]) -> np.ndarray:

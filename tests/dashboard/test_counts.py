@@ -28,6 +28,13 @@ def test_each_batch_is_corrected_by_its_own_answers():
     assert (found["a"].count, found["b"].count) == pytest.approx((1010, 100))
 
 
+def test_counts_add_up_though_a_correction_exceeds_what_was_predicted():
+    stratum = Stratum(2, 1)
+    sample = [Answer(stratum, "rare", "a")] + [Answer(stratum, "a", "a")] * 9
+    found = estimate_counts({}, {stratum: {"a": 58, "b": 40, "rare": 2}}, sample)
+    assert {name: each.count for name, each in found.items()} == pytest.approx({"a": 64, "b": 36, "rare": 0})
+
+
 def test_what_no_audit_speaks_for_may_be_anything_and_what_people_decided_is_exact():
     assert estimate_counts({"a": 3}, {Stratum(0, 1): {"a": 5, "b": 2}}, []) == {"a": (8, 3, 10), "b": (2, 0, 7)}
     assert estimate_counts({"a": 3}, {}, [Answer(Stratum(0, 1), "b", "a")]) == {"a": (3, 3, 3)}
