@@ -5,9 +5,9 @@ from datetime import date
 from typing import Any
 
 from dashboard.counts import Level, Row, count_offers
+from romulus.answers import Output, add_output_arguments
 from romulus.commands import RomulusCommand
 from romulus.errors import UserError
-from romulus.tables import save_table
 
 
 class Command(RomulusCommand):
@@ -19,19 +19,18 @@ class Command(RomulusCommand):
         parser.add_argument("--source", help="default: every source")
         parser.add_argument("--since", metavar="YYYY-MM-DD", help="first day of posting or, if unknown, of arrival")
         parser.add_argument("--until", metavar="YYYY-MM-DD", help="last day, included")
-        parser.add_argument("--output", metavar="OUT", help="write a .csv, .xlsx or .jsonl file instead of a table")
+        add_output_arguments(parser)
 
-    def handle(self, *, by: str, source: str | None, output: str | None, **options: Any) -> None:
+    def handle(self, *, by: str, source: str | None, **options: Any) -> None:
+        output = Output.of(options, self.say)
         counts = count_offers(by, source, _day(options["since"]), _day(options["until"]))
         self.say(f"{counts.offers} offers: {counts.decided} decided, of which {counts.audits} audits.")
         if not counts.audits and counts.decided < counts.offers:
             self.say("With no audit among them, the model's errors cannot be corrected.")
         if counts.unanswered:
             self.say(f"Drawn offers that were skipped or flagged: {counts.unanswered}. Decide them before you publish.")
-        if output:
-            self.say(
-                f"Wrote {save_table(output, Row._fields, (row._asdict() for row in counts.rows))} rows to {output}."
-            )
+        if options["output"] or options["format"] or options["separator"]:
+            output.write(Row._fields, (row._asdict() for row in counts.rows))
             return
         self.stdout.write(f"{'Code':<6}{'Estimate':>9}{f'{counts.confidence:.0%} interval':>20}{'Share':>8}  Name")
         for row in counts.rows:
