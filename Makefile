@@ -4,8 +4,12 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 INSTALL := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 TRANSLATED_APPS = $(patsubst %/locale,%,$(wildcard */locale))
+LOWEST := $(VENV)/lowest
+ON_LOWEST := tests/tables tests/ranking tests/offers/test_reading.py tests/ontology/test_download.py \
+	tests/accounts/test_signing_in.py tests/api/test_errors.py tests/api/test_offers.py \
+	tests/operations/test_monitoring.py tests/operations/test_intermediaries.py
 
-.PHONY: help install demo test test-postgres test-package lint format messages pins
+.PHONY: help install demo test test-postgres test-package test-lowest lint format messages pins
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-14s %s\n", $$1, $$2}' Makefile
 
@@ -22,6 +26,13 @@ test-postgres: $(VENV)/.installed-dev ## Run the tests that use the database, bu
 
 test-package: $(VENV)/.installed-dev ## Install a wheel, then the last commit, and run each outside the checkout
 	"$(BIN)/pytest" -m package
+
+test-lowest: ## Run the tests that lean on libraries, with the lowest versions that pyproject.toml allows
+	$(PYTHON) -m venv $(LOWEST)
+	$(PYTHON) -m tests.lowest > $(LOWEST)/constraints.txt
+	$(LOWEST)/bin/pip install --quiet --disable-pip-version-check --no-compile --constraint $(LOWEST)/constraints.txt \
+		--editable '.[parquet]' hypothesis odfpy openpyxl pytest pytest-django xlwt
+	$(LOWEST)/bin/pytest $(or $(ARGS),$(ON_LOWEST))
 
 lint: $(VENV)/.installed-dev ## Check style, types, import arrows and migrations
 	"$(BIN)/ruff" check .
