@@ -34,10 +34,10 @@ def broker_problem() -> str:
     from kombu.exceptions import OperationalError
     from redis import RedisError
 
-    impatient = {"socket_connect_timeout": 1, "socket_timeout": 1, "max_retries": 0}
+    impatient = {"socket_connect_timeout": 1, "socket_timeout": 1}
     try:
         with Connection(settings.REDIS_URL, transport_options=impatient) as broker:
-            broker.connect()
+            broker.ensure_connection(max_retries=0)
     except (OperationalError, RedisError) as error:
         return str(error)
     return ""
