@@ -24,13 +24,10 @@ def grouped_folds(groups: Groups, folds: int = 5, seed: int = 0) -> list[tuple[n
     There are fewer folds when there are fewer groups, and none below two groups.
     """
     numbers = group_numbers(groups)
-    sizes = np.bincount(numbers)
-    if len(sizes) < 2:
+    if (count := numbers.max(initial=-1) + 1) < 2:
         return []
-    shuffled = np.random.default_rng(seed).permutation(len(sizes))
-    loads, fold_of = [0] * min(folds, len(sizes)), np.empty(len(sizes), dtype=int)
-    for group in shuffled[np.argsort(-sizes[shuffled], kind="stable")]:
-        fold_of[group] = lightest = loads.index(min(loads))
-        loads[lightest] += sizes[group]
-    held_in = fold_of[numbers]
-    return [(np.flatnonzero(held_in != fold), np.flatnonzero(held_in == fold)) for fold in range(len(loads))]
+    from sklearn.model_selection import GroupKFold  # slow to import
+
+    # Its own shuffling would even out the numbers of groups rather than of rows.
+    shuffled = count - np.random.default_rng(seed).permutation(count).argsort()
+    return list(GroupKFold(min(folds, count)).split(numbers, groups=shuffled[numbers]))

@@ -1,13 +1,12 @@
 """How well Ĉ matches what happened. Each function takes Ĉ and whether each first answer was right."""
 
 import math
+from importlib import import_module
+from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-
-# Keeps the log loss finite when an estimator is certain and wrong.
-CERTAINTY = 1e-15
 
 
 def outcomes(correctness: ArrayLike, right: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
@@ -20,28 +19,25 @@ def outcomes(correctness: ArrayLike, right: ArrayLike) -> tuple[np.ndarray, np.n
     return estimates, hits
 
 
-def _mean(values: np.ndarray) -> float:
-    return float(values.mean()) if len(values) else math.nan
-
-
 def roc_auc(correctness: ArrayLike, right: ArrayLike) -> float:
     """The chance that a right answer has a higher Ĉ than a wrong one; NaN unless there are both."""
     estimates, hits = outcomes(correctness, right)
-    wrong = np.sort(estimates[~hits])
-    if not len(wrong):
-        return math.nan
-    beaten = np.searchsorted(wrong, estimates[hits], "left") + np.searchsorted(wrong, estimates[hits], "right")
-    return _mean(beaten / (2 * len(wrong)))
+    return float(_sklearn().roc_auc_score(hits, estimates)) if hits.any() and not hits.all() else math.nan
 
 
 def log_loss(correctness: ArrayLike, right: ArrayLike) -> float:
     estimates, hits = outcomes(correctness, right)
-    return _mean(-np.log(np.where(hits, estimates, 1 - estimates).clip(CERTAINTY)))
+    return float(_sklearn().log_loss(hits, estimates, labels=[False, True])) if len(hits) else math.nan
 
 
 def mean_squared_error(correctness: ArrayLike, right: ArrayLike) -> float:
     estimates, hits = outcomes(correctness, right)
-    return _mean((estimates - hits) ** 2)
+    return float(_sklearn().mean_squared_error(hits, estimates)) if len(hits) else math.nan
+
+
+def _sklearn() -> ModuleType:
+    """It takes a second to import, and categorizing needs none of it."""
+    return import_module("sklearn.metrics")
 
 
 class ReliabilityBin(NamedTuple):
@@ -67,7 +63,11 @@ def reliability_bins(correctness: ArrayLike, right: ArrayLike, bins: int = 10) -
     members = {place: places == place for place in np.unique(places).tolist()}
     return [
         ReliabilityBin(
-            place / bins, (place + 1) / bins, int(hits[rows].sum()), int((~hits[rows]).sum()), _mean(estimates[rows])
+            place / bins,
+            (place + 1) / bins,
+            int(hits[rows].sum()),
+            int((~hits[rows]).sum()),
+            float(estimates[rows].mean()),
         )
         for place, rows in members.items()
     ]

@@ -7,29 +7,43 @@ A page includes "correctness/panel_head.html" in its head and "correctness/panel
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from datetime import datetime
+from functools import cached_property, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.template.defaultfilters import yesno
 from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from correctness.coverage import CoverageCurve
 from correctness.forecast import Forecast, forecasts
 from correctness.forms import PolicyForm
-from correctness.history import entry_of
 from correctness.models import Policy, PolicyChange
 from correctness.policy import SETTINGS, Evidence, apply_settings, certify_policy, policy_of
 from romulus.errors import UserError
 from romulus.roles import SignedInRequest
+from romulus.templatetags.romulus import percent
 
 ASSUMED_REVIEW_SECONDS = 30
 SLIDER_STOPS = np.arange(101) / 100
 CHART_POINTS = 150
 CHANGES_PER_PAGE = 5
+_share = partial(percent, digits=-1)
+_SHARES = ("target_precision", "confidence", "certified_audit_share", "uncertified_audit_share")
+_WORDING: dict[str, tuple[Any, Callable[[Any], Any]]] = {
+    "mode": (_("Mode"), lambda mode: Policy.Mode(mode).label),
+    **{name: (PolicyForm.base_fields[name].label, _share) for name in _SHARES},
+    "audit_mode": (_("Audits"), lambda mode: Policy.AuditMode(mode).label),
+    "model_version": (_("Model"), str),
+    "threshold": (_("Threshold"), partial(percent, digits=1)),
+    "certified": (_("Certified"), yesno),
+    "refuted": (_("Refuted"), yesno),
+}
 
 
 @dataclass
@@ -148,3 +162,22 @@ class Panel:
 
     def _outlook(self, policy: Policy) -> Outlook:
         return Outlook(policy, self.evidence, self.review_seconds or ASSUMED_REVIEW_SECONDS)
+
+
+class Entry(NamedTuple):
+    created_at: datetime
+    username: str  # empty when nobody asked for the change
+    differences: list[tuple[str, str, str]]  # what, before, after
+
+
+def entry_of(change: PolicyChange) -> Entry:
+    differences = [
+        (label, _shown(change.before[name], write), _shown(change.after[name], write))
+        for name, (label, write) in _WORDING.items()
+        if change.before.get(name) != change.after.get(name)
+    ]
+    return Entry(change.created_at, change.user.username if change.user else "", differences)
+
+
+def _shown(value: Any, write: Callable[[Any], Any]) -> str:
+    return "–" if value is None else str(write(value))

@@ -1,11 +1,11 @@
 """Offers by occupation or domain, corrected by the audits among them."""
 
-import math
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from functools import cache, partial
+from math import ceil, floor
 from typing import NamedTuple
 
 from django.db.models import Case, Count, OuterRef, Q, Subquery, TextChoices, When
@@ -91,8 +91,8 @@ def count_offers(
     uncorrected = sum(predicted.values(), known)
     total, names = uncorrected.total(), _names(catalogue)
     rows = [
-        Row(code, names.get(code, ""), round(count), math.floor(low), math.ceil(high), count / total, uncorrected[code])
-        for code, (count, low, high) in estimate_counts(known, predicted, sample).items()
+        Row(code, names.get(code, ""), round(n), floor(low), ceil(high), round(n / total, 6), uncorrected[code])
+        for code, (n, low, high) in estimate_counts(known, predicted, sample).items()
     ]
     unanswered = entries.filter(decision=None, passed_over=True).count()
     return Counts(total, known.total(), len(sample), unanswered, sorted(rows, key=lambda row: (-row.share, row.code)))

@@ -1,12 +1,15 @@
-"""The headline figures, for the dashboard, the API and the metrics alike."""
+"""The headline figures, for the dashboard, the API and Prometheus alike."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
 from django.utils import timezone
+from prometheus_client import Metric
+from prometheus_client.core import GaugeMetricFamily
 
 from categorizer.evidence import Window, read_window
-from categorizer.versions import active_version
+from categorizer.versions import active_version, find_active_version
 from correctness.models import Policy, System
 from correctness.policy import policy_of
 from dashboard.snapshots import Reading, read, stale_since
@@ -73,3 +76,25 @@ def summarise(activity: Reading, quality: Reading, policy: Policy, window: Windo
         state=policy.state,
         unanswered=len(window.unanswered),
     )
+
+
+def offer_metrics() -> Iterator[Metric]:
+    if not find_active_version():
+        return
+    now = headline()
+    offers = GaugeMetricFamily("romulus_offers", "Offers stored.", labels=["status"])
+    for status, count in now.offers.items():
+        offers.add_metric([status], count)
+    yield offers
+    for name, meaning, value in (
+        ("review_queue", "Offers waiting for a person.", now.queue_size),
+        ("validations", "Validated offers.", now.validations),
+        ("model_version", "The active model version.", now.model_version),
+        ("threshold", "Offers are assigned above this correctness.", now.threshold),
+        ("threshold_certified", "1 if the threshold is certified.", now.certified),
+        ("audited_precision", "Share of recent audited assignments that were right.", now.audited_precision),
+        ("under_target", "1 while audits refute the threshold.", now.under_target),
+        ("unanswered_audits", "Drawn offers that count against the target.", now.unanswered),
+    ):
+        if value is not None:
+            yield GaugeMetricFamily(f"romulus_{name}", meaning, float(value))

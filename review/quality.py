@@ -1,6 +1,6 @@
 """How far validations can be trusted: agreement between annotators, and labels that the model contradicts."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
@@ -30,9 +30,12 @@ def agreement(pairs: Sequence[tuple[list[str], list[str]]]) -> Agreement:
         return Agreement(0)
     observed = fmean(first[:1] == second[:1] for first, second in pairs)
     overlap = fmean(first == second or not set(first).isdisjoint(second) for first, second in pairs)
-    firsts, seconds = (Counter(tuple(codes[:1]) for codes in side) for side in zip(*pairs, strict=True))
-    by_chance = sum(firsts[code] * seconds[code] for code in firsts) / len(pairs) ** 2
-    return Agreement(len(pairs), observed, overlap, (observed - by_chance) / (1 - by_chance) if by_chance < 1 else None)
+    firsts, seconds = (["".join(codes[:1]) for codes in side] for side in zip(*pairs, strict=True))
+    if len({*firsts, *seconds}) == 1:  # chance alone would agree, so κ is undefined
+        return Agreement(len(pairs), observed, overlap)
+    from sklearn.metrics import cohen_kappa_score  # slow to import
+
+    return Agreement(len(pairs), observed, overlap, float(cohen_kappa_score(firsts, seconds)))
 
 
 def agreements() -> tuple[Agreement, dict[str, Agreement]]:

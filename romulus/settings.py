@@ -152,7 +152,7 @@ STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 
 METRICS_TOKEN = env.str("METRICS_TOKEN", "")
-METRICS_SOURCES = ["romulus.monitoring.metrics.background_metrics", "dashboard.metrics.offer_metrics"]
+METRICS_SOURCES = ["romulus.monitoring.metrics.background_metrics", "dashboard.statistics.offer_metrics"]
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,

@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from correctness.estimators.base import FORMAT, Estimator, Method
+from correctness.estimators.base import FORMAT, Constant, Distance, Estimator, Maximum, Method
 from correctness.estimators.classifiers import Classifier, Forest, Neighbours, Sigmoid
-from correctness.estimators.heuristics import Constant, Distance, Maximum
 from correctness.estimators.supervised import Independent, TopK, WithDomain, WithEvidence
 from correctness.rankings import Rankings
 

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from dashboard.api import counts, statistics, threshold, versions
+from dashboard.api import statistics, threshold, versions
 
 urlpatterns = [
     path("threshold/", threshold.Threshold.as_view(), name="threshold"),
@@ -13,5 +13,5 @@ urlpatterns = [
     path("models/trainings/", versions.Trainings.as_view(), name="trainings"),
     path("models/trainings/<int:pk>/", versions.OneTraining.as_view(), name="training"),
     path("statistics/", statistics.Statistics.as_view(), name="statistics"),
-    path("statistics/counts/", counts.Counts.as_view(), name="counts"),
+    path("statistics/counts/", statistics.Counts.as_view(), name="counts"),
 ]

@@ -8,8 +8,7 @@ from django.db.models import Max, QuerySet
 from categorizer.models import LedgerEntry, ModelVersion
 from correctness.models import PolicyChange
 from dashboard.reports.activity import activity
-from dashboard.reports.progress import progress
-from dashboard.reports.quality import quality
+from dashboard.reports.quality import progress, quality
 from dashboard.reports.versions import comparison, stranded
 from offers.models import Decision, DeletedOffer, Import, Offer
 

@@ -1,4 +1,4 @@
-"""How the active version does on validated offers that it was not fitted on."""
+"""How the active version does on offers that it was not fitted on, and what further audits would earn."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -6,15 +6,22 @@ from typing import Any
 
 from categorizer.assessments import Outcome, evidence_of, figures, outcomes
 from categorizer.evidence import read_window
+from categorizer.ledger import FULL_SAMPLE, wanted_size
 from categorizer.versions import active_version
 from correctness.coverage import precision_bounds
+from correctness.forecast import NEXT, project
 from correctness.metrics import calibration_error, reliability_bins
+from correctness.models import Policy, System
+from correctness.policy import policy_of
+from offers.models import Offer
 from offers.validations import validations
 from ontology.catalogue import catalogue_of
 
 LEVELS = {"grand_domain": 1, "professional_domain": 3, "category": None}  # by the length of their codes
 ROWS_LISTED = 15
 OFFERS_PER_PAIR = 100
+STANDS_FOR_ITSELF = 100  # audits, below which the Ĉ of the latest offers stands in for those to come
+LATEST = 2000
 
 
 def quality() -> dict[str, Any]:
@@ -66,3 +73,24 @@ def _confusions(found: Sequence[Outcome]) -> list[dict[str, Any]]:
 
 def _largest(groups: dict[Any, list[Any]]) -> list[tuple[Any, list[Any]]]:
     return sorted(groups.items(), key=lambda group: (-len(group[1]), group[0]))[:ROWS_LISTED]
+
+
+def progress() -> dict[str, Any]:
+    policy, window = policy_of(System.OFFERS), read_window(active_version())
+    evidence = evidence_of([outcome for _, outcome in window.audits])
+    population = evidence.correctness
+    if len(population) < STANDS_FOR_ITSELF:
+        latest = Offer.objects.order_by("-pk").values_list("correctness", flat=True)[:LATEST]
+        population = [figure for figure in latest if figure is not None]
+    if not population or policy.mode != Policy.Mode.CERTIFIED:
+        return {}
+    room = (wanted_size() if policy.audits_as_needed else FULL_SAMPLE) - len(window.audits)
+    return project(
+        *evidence,
+        population,
+        target=policy.target_precision,
+        confidence=policy.confidence,
+        threshold=policy.threshold,
+        fallback=None if policy.refuted else policy.cautious_threshold,
+        ahead=min(NEXT, max(room, 0)),
+    )._asdict()

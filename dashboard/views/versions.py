@@ -1,5 +1,6 @@
 """The models tab: training, the versions, comparing two of them, and rolling back."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.contrib import messages
@@ -8,6 +9,7 @@ from django.db.models import Exists, OuterRef
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -15,14 +17,35 @@ from categorizer.models import ModelData, ModelVersion
 from categorizer.training import request_training
 from categorizer.versions import active_version, check_not_erased
 from dashboard.forms import ComparisonForm
-from dashboard.heat_map import heat_map
 from dashboard.runs import latest_model_run, recent_runs, request_activation
 from dashboard.snapshots import read_if_ready, stale_since
 from dashboard.views.pages import admin_view, render_tab
 from offers.models import Decision
+from offers.records import OFFER_FIELDS
+from ontology.records import CATEGORY_FIELDS
 from romulus.roles import SignedInRequest
 
 VERSIONS_PER_PAGE = 10
+SHADES = 4
+FIELD_NAMES = {
+    "title": _("Title"),
+    "description": _("Description"),
+    "profile": _("Profile"),
+    "company_description": _("Company"),
+    "job_titles": _("Job titles"),
+    "definition": _("Definition"),
+    "access": _("Access"),
+    "working_conditions": _("Working conditions"),
+    "basic_activities": _("Basic activities"),
+    "specific_activities": _("Specific activities"),
+    "basic_knowledge": _("Basic knowledge"),
+    "specific_knowledge": _("Specific knowledge"),
+    "structures": _("Structures"),
+    "sectors": _("Sectors"),
+    "environment_conditions": _("Environment conditions"),
+    "professional_domain": _("Professional domain"),
+    "grand_domain": _("Grand domain"),
+}
 
 
 def training_context() -> dict[str, Any]:
@@ -92,3 +115,15 @@ def compare(request: SignedInRequest) -> HttpResponse:
         "stale_since": stale_since(reading),
     }
     return render_tab(request, "models", "comparison", context)
+
+
+def heat_map(weights: Sequence[Sequence[float]]) -> dict[str, Any]:
+    """A row for each category field, holding a weight and a shade for each offer field."""
+    strongest = max(abs(weight) for row in weights for weight in row) or 1
+    return {
+        "columns": [FIELD_NAMES[name] for name in OFFER_FIELDS],
+        "rows": [
+            (FIELD_NAMES[name], [(weight, round(SHADES * abs(weight) / strongest)) for weight in row])
+            for name, row in zip(CATEGORY_FIELDS, zip(*weights, strict=True), strict=True)
+        ],
+    }

@@ -6,7 +6,7 @@ from mapie.risk_control.methods import compute_hoeffding_bentkus_p_value
 
 from benchmarks.certification import World, audits_until_refuted, from_the_smallest_sample, read_off_the_curve, simulate
 from correctness.certification import certify, p_value, refute, under_target
-from correctness.projection import project
+from correctness.forecast import project
 
 
 def sample(size, seed=0):

@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import binomtest
-from sklearn import metrics as reference
 from sklearn.calibration import calibration_curve
 
 from correctness import metrics
@@ -36,13 +35,17 @@ def test_each_group_is_stood_for_by_its_first_member():
     assert first_of_each(["b", "a", "b", "c", "a"]).tolist() == [0, 1, 3]
 
 
-def test_the_measures_agree_with_scikit_learn_ties_included():
+def test_the_measures_count_ties_as_half_and_stay_finite():
+    assert metrics.roc_auc([0.9, 0.5, 0.5], [1, 1, 0]) == 0.75
+    assert metrics.log_loss([0.5, 0.25], [1, 1]) == pytest.approx(1.5 * math.log(2))
+    assert metrics.log_loss([1.0], [0]) < 40
+    assert metrics.mean_squared_error([0.5, 1], [1, 0]) == 0.625
+
+
+def test_reliability_bins_agree_with_scikit_learn():
     random = np.random.default_rng(0)
     estimates = random.integers(0, 50, 500) / 50 + 0.01
     right = random.random(500) < estimates**2
-    assert metrics.roc_auc(estimates, right) == pytest.approx(reference.roc_auc_score(right, estimates))
-    assert metrics.log_loss(estimates, right) == pytest.approx(reference.log_loss(right, estimates))
-    assert metrics.mean_squared_error(estimates, right) == pytest.approx(reference.brier_score_loss(right, estimates))
     accuracies, means = calibration_curve(right, estimates, n_bins=10)
     bins = metrics.reliability_bins(estimates, right)
     assert [b.accuracy for b in bins] == pytest.approx(accuracies)

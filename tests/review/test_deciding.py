@@ -109,10 +109,8 @@ def test_a_second_review_is_blind_goes_to_someone_else_and_is_settled(waiting, a
 
 
 def test_agreement_matches_scikit_learn():
-    from sklearn.metrics import cohen_kappa_score
-
     pairs = [(["A"], ["A"]), (["A", "B"], ["B"]), ([], []), (["B"], ["B"]), (["C"], [])]
-    kappa = cohen_kappa_score(["A", "A", "", "B", "C"], ["A", "B", "", "B", ""])
+    kappa = (0.6 - 0.24) / (1 - 0.24)
     assert quality.agreement(pairs) == pytest.approx((5, 0.6, 0.8, kappa))
     assert quality.agreement(pairs[:1]).kappa is None
 
