@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from datetime import date, timedelta
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -157,9 +157,10 @@ def _withdraw(ids: Collection[int], rows: QuerySet[ImportRow], heirs: QuerySet[I
     EarlierText.objects.filter(pk__in=[row[0] for row in unheld]).delete()
     DeletedOffer.objects.bulk_create(DeletedOffer(offer.pk, offer.source, offer.external_id) for offer in gone)
     Offer.objects.filter(pk__in=[offer.pk for offer in gone]).delete()
+    bodies = (*(body for _, body, _ in going), *(offer.body_id for offer in gone), *(row[3] for row in unheld))
     erase_unheld(
         contents={content for content, *_ in going},
-        bodies={*(body for _, body, _ in going), *(offer.body_id for offer in gone), *(row[3] for row in unheld)},
+        bodies=set(filter(None, bodies)),
         groups={*(offer.group for offer in gone), *(row[4] for row in unheld)},
     )
     return min(erased, default=None)
@@ -197,7 +198,7 @@ def _surviving(rows: QuerySet[ImportRow]) -> dict[int, _Rows]:
     )
     wanted = {pk for _, *pks, _ in summary for pk in pks}
     read = ImportRow.objects.filter(pk__in=wanted).values_list("pk", "upload", "content__body", "posted_on")
-    by_id = {pk: rest for pk, *rest in read}
+    by_id: dict[int, list[Any]] = {pk: rest for pk, *rest in read}
     return {
         offer: _Rows(by_id[first][0], by_id[last][1], rushed > 0, by_id[dated][2] if dated else None)
         for offer, first, last, dated, rushed in summary

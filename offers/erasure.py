@@ -21,7 +21,7 @@ def heirs_of(decisions: Sequence[Decision], rows: QuerySet[ImportRow]) -> dict[i
     # A present text is the better heir, since only its decision is in Γ.
     for model, offer in ((Offer, "pk"), (EarlierText, "offer")):
         held = rows.filter(offer=OuterRef(offer), content__body=OuterRef("body"))
-        found = model.objects.filter(Exists(held), group__in={decision.group for decision in decisions} - {None})
+        found = model.objects.filter(Exists(held), group__in={d.group for d in decisions if d.group})
         for group, pk, body in found.order_by(offer).values_list("group", offer, "body"):
             reposts[group].append((pk, body))
     heirs = {d.pk: next((heir for heir in reposts[d.group] if heir[0] != d.offer_id), None) for d in decisions}
@@ -47,7 +47,7 @@ def erase_decisions(
     return erased
 
 
-def erase_unheld(contents: Collection[int], bodies: Collection[int | None], groups: Collection[int]) -> None:
+def erase_unheld(contents: Collection[int], bodies: Collection[int], groups: Collection[int]) -> None:
     """Of these, delete those that nothing refers to any more."""
     RowContent.objects.filter(_unused(ImportRow, "content"), pk__in=contents).defer("packed_cells").delete()
     unheld = [_unused(model, "body") for model in (RowContent, Offer, EarlierText)]

@@ -63,9 +63,12 @@ class RepostIndex:
     def __init__(self) -> None:
         self._originals: defaultdict[int, list[tuple[int, bytes]]] = defaultdict(list)
 
+    def has_room(self, key: int) -> bool:
+        return len(self._originals.get(key, ())) < MAX_CANDIDATES
+
     def add(self, group: int, original: Fingerprint) -> None:
         for key in original.keys:
-            if len(self._originals[key]) < MAX_CANDIDATES:
+            if self.has_room(key):
                 self._originals[key].append((group, original.signature))
 
     def find(self, offer: Fingerprint) -> int | None:

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
@@ -9,10 +11,10 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from offers.importing.storing import Incoming, Stored, store_offers
+from offers.importing.storing import Incoming, Stored, namesakes, store_offers
 from offers.importing.verdicts import Verdict, enter_verdicts, is_own_export, read_verdict
 from offers.models import Change, Import, ImportRow, Offer, RowContent
-from offers.models.bulk import insert_all, retrying
+from offers.models.bulk import Among, insert_rows, retrying
 from offers.models.texts import content_digest, pack_cells, store_once
 from offers.reading import OfferRecord, Rejection
 from offers.reading.cells import plain_id
@@ -44,6 +46,21 @@ class _Line(NamedTuple):
         return cls(number, cells, pack_cells(cells), None, reason=reason)
 
 
+@dataclass
+class _NewRow:
+    """The columns of an ImportRow, which is ten times slower to build."""
+
+    upload_id: int
+    number: int
+    reason: str
+    content_id: int | None = None
+    offer_id: int | None = None
+    change: str = ""
+    urgent: bool = False
+    posted_on: date | None = None
+    decision_id: int | None = None
+
+
 class Batch:
     """Building it does the computing, so that `store` holds the database for as short a time as it can."""
 
@@ -66,12 +83,10 @@ class Batch:
 
     def _without_clashes(self) -> list[_Line]:
         """Within a file an id has one text, the first: otherwise each import of it would flip between the two."""
-        offers = Offer.objects.filter(
-            external_id__in=[line.incoming.external_id for line in self.lines if line.incoming]
-        )
+        offers = namesakes([line.incoming for line in self.lines if line.incoming])
         known = {pk: (source, own_id) for pk, source, own_id in offers.values_list("pk", "source", "external_id")}
         # The sum hides the import's index, along which the database might walk all its rows so far.
-        rows = ImportRow.objects.alias(of=F("upload") + 0).filter(offer__in=known, of=self.upload.pk)
+        rows = ImportRow.objects.alias(of=F("upload") + 0).filter(Among("offer", known), of=self.upload.pk)
         earlier = sorted(rows.values_list("number", "offer", "content__body__digest"), reverse=True)
         firsts = {known[offer]: (number, digest.hex) for number, offer, digest in earlier}
         kept = []
@@ -126,7 +141,7 @@ def _store(upload: Import, lines: Sequence[_Line], catalogue: Catalogue, *, urge
         if line.verdict.codes is not None
     ]
     decided, overruled = enter_verdicts(judged, upload, catalogue) if judged else (set(), set())
-    rows = {line.number: ImportRow(upload_id=upload.pk, number=line.number, reason=line.reason) for line in lines}
+    rows = {line.number: _NewRow(upload.pk, line.number, line.reason) for line in lines}
     bodies, outcomes = {}, []
     for (line, incoming), (offer, change) in zip(accepted, stored, strict=True):
         row = rows[line.number]
@@ -151,10 +166,10 @@ def _store(upload: Import, lines: Sequence[_Line], catalogue: Catalogue, *, urge
     return outcomes
 
 
-def _store_rows(rows: dict[int, ImportRow], lines: Sequence[_Line], bodies: dict[int, int | None]) -> None:
+def _store_rows(rows: dict[int, _NewRow], lines: Sequence[_Line], bodies: dict[int, int | None]) -> None:
     fields = [{"body_id": bodies.get(line.number), "packed_cells": line.packed} for line in lines]
     digests = [content_digest(**content) for content in fields]  # type: ignore[arg-type]
     ids = store_once(RowContent, digests, dict(zip(digests, fields, strict=True)).__getitem__)
     for line, digest in zip(lines, digests, strict=True):
         rows[line.number].content_id = ids[digest]
-    insert_all(rows.values())
+    insert_rows(ImportRow, [vars(row) for row in rows.values()])

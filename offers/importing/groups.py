@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from django.db.models import Q
 
 from offers.models import GroupFingerprint, Offer
-from offers.models.bulk import insert_all
+from offers.models.bulk import Among, insert_rows
 from offers.reposts import Fingerprint, RepostIndex
 
 KEY_FIELDS = ("key_0", "key_1", "key_2")
@@ -24,17 +24,18 @@ def assign_groups(offers: Sequence[tuple[Offer, Fingerprint | None]]) -> None:
         else:
             # Numbered after the text, so that two workers who meet it at once agree.
             offer.group = _number(offer.text_hash)
+            # A full key is not stored again, or each look-up of it would read more rows than the last.
+            keys = [key if index.has_room(key) else offer.group for key in fingerprint.keys]
             index.add(offer.group, fingerprint)
-            keys = dict(zip(KEY_FIELDS, fingerprint.keys, strict=True))
-            founded.append(GroupFingerprint(group=offer.group, signature=fingerprint.signature, **keys))
-    insert_all(founded, or_update=[])
+            founded.append(dict(zip(KEY_FIELDS, keys, strict=True), group=offer.group, signature=fingerprint.signature))
+    insert_rows(GroupFingerprint, founded, or_update=[])
 
 
 def _stored_candidates(fingerprints: Sequence[Fingerprint]) -> RepostIndex:
     index = RepostIndex()
     if fingerprints:
         bands = zip(*(fingerprint.keys for fingerprint in fingerprints), strict=True)
-        any_key = Q(*((f"{name}__in", keys) for name, keys in zip(KEY_FIELDS, bands, strict=True)), _connector=Q.OR)
+        any_key = Q(*(Among(name, keys) for name, keys in zip(KEY_FIELDS, bands, strict=True)), _connector=Q.OR)
         candidates = GroupFingerprint.objects.filter(any_key).values_list("group", "signature", *KEY_FIELDS)
         for group, signature, *keys in candidates:
             index.add(group, Fingerprint(tuple(keys), bytes(signature)))

@@ -34,7 +34,8 @@ class Sample(NamedTuple):
 
 def first_records(offer_file: OfferFile) -> Sample:
     """As much of a file as can be read while someone waits."""
-    offers, rejected, characters = [], 0, 0
+    offers: list[OfferRecord] = []
+    rejected = characters = 0
     for row in offer_file.table:
         if len(offers) + rejected == SAMPLE_ROWS or characters > SAMPLE_CHARACTERS:
             return Sample(offers, rejected, False)

@@ -5,9 +5,11 @@ from datetime import date
 from functools import partial
 from typing import NamedTuple
 
+from django.db.models import CharField, Func
+
 from offers.importing.groups import assign_groups
-from offers.models import Change, EarlierText, Import, Offer, StoredText, TitleWords
-from offers.models.bulk import insert_all, lock_texts, retrying
+from offers.models import Change, EarlierText, Import, Offer, OfferQuerySet, StoredText, TitleWords
+from offers.models.bulk import Among, insert_all, insert_rows, lock_texts, retrying
 from offers.models.texts import store_once
 from offers.records import OfferText
 from offers.reposts import Fingerprint, fingerprint
@@ -62,6 +64,15 @@ def store_offers(
     return outcomes
 
 
+def namesakes(batch: Collection[Incoming]) -> OfferQuerySet:
+    """The stored offers that have one of these ids, in one of these sources."""
+    # Hidden from its index: PostgreSQL takes a new source for a rare one, and would read all its offers for each batch.
+    source = Func("source", template="(%(expressions)s || '')", output_field=CharField())
+    return Offer.objects.filter(
+        Among("external_id", (entry.external_id for entry in batch)), Among(source, (entry.source for entry in batch))
+    )
+
+
 def rewrite(changes: Sequence[tuple[Offer, Incoming]], *, bulk: bool) -> None:
     """Save new or locked offers with another text. Each gets back the answers that it had for that text, if any."""
     if not changes:
@@ -81,7 +92,8 @@ def rewrite(changes: Sequence[tuple[Offer, Incoming]], *, bulk: bool) -> None:
         settle(offer, catalogue)
     Offer.objects.save_all(known, REWRITTEN_FIELDS)
     insert_all(offer for offer in offers if not offer.pk)
-    insert_all((TitleWords(offer_id=offer.pk, words=entry.words) for offer, entry in changes), or_update=["words"])
+    titles = [{"offer_id": offer.pk, "words": entry.words} for offer, entry in changes]
+    insert_rows(TitleWords, titles, or_update=["words"] if known else None)
     if unassigned := [offer.pk for offer in offers if offer.status != Offer.Status.AUTO]:
         offers_need_scoring.send(Offer, ids=unassigned, bulk=bulk)
 
@@ -100,13 +112,10 @@ def give_opinion(offer: Offer, earlier: EarlierText | None, codes: Collection[st
 
 def _store(batch: list[Incoming], origin: Import | None, urgent: bool, bulk: bool) -> dict[tuple[str, str], Stored]:
     lock_texts()
-    known = Offer.objects.filter(
-        external_id__in=[entry.external_id for entry in batch], source__in={entry.source for entry in batch}
-    )
-    offers = {(offer.source, offer.external_id): offer for offer in known.locked_with_decisions()}
-    stored, changes, touched = {}, [], []
+    offers = {(offer.source, offer.external_id): offer for offer in namesakes(batch).locked_with_decisions()}
+    stored, changes, touched, origin_id = {}, [], [], origin and origin.pk
     for entry in batch:
-        offer = offers.get(entry.key) or Offer(origin=origin, source=entry.source, external_id=entry.external_id)
+        offer = offers.get(entry.key) or Offer(origin_id=origin_id, source=entry.source, external_id=entry.external_id)
         before = offer.urgent, offer.posted_on
         offer.urgent, offer.posted_on = offer.urgent or urgent, entry.posted_on or offer.posted_on
         if offer.text_hash != entry.text_hash:

@@ -1,19 +1,26 @@
-"""Writing thousands of rows at once, beside other writers."""
+"""Reading and writing thousands of rows at once, beside other writers."""
 
-from collections.abc import Callable, Iterable, Sequence
+import io
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice, starmap
 from typing import Any, TypeVar
 
+from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, IntegrityError, OperationalError, connections, models, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.utils import CursorWrapper
+from django.db.models.lookups import In
 
 T = TypeVar("T")
+Columns = dict[models.Field, list[Any]]
 
 ATTEMPTS = 5
 DEADLOCK = "40P01"  # PostgreSQL's code
 TEXTS_LOCK = 1  # among its advisory locks
 PARAMETERS = 30_000  # SQLite takes 32,766 in a statement
-# Python's own strings and integers go to either driver as they are.
-_PLAIN = (models.CharField, models.TextField, models.IntegerField, models.ForeignKey)
+# Python's own strings and numbers go to either driver as they are.
+_PLAIN = (models.CharField, models.TextField, models.IntegerField, models.BooleanField, models.ForeignKey)
 
 
 def retrying(work: Callable[[], T]) -> T:
@@ -43,37 +50,124 @@ def lock_texts(*, to_delete: bool = False) -> None:
             cursor.execute(f"SELECT pg_advisory_xact_lock{'' if to_delete else '_shared'}(%s)", [TEXTS_LOCK])
 
 
+class Among(In):
+    """`field__in` for plain numbers or strings, less Django's preparation of each, which costs more than the query."""
+
+    prepare_rhs = False
+
+    def __init__(self, field: str | models.Func, values: Iterable[int | str]) -> None:
+        super().__init__(models.F(field) if isinstance(field, str) else field, frozenset(values))
+
+    def get_prep_lookup(self) -> Any:
+        return self.rhs
+
+    def process_rhs(self, compiler: Any, connection: BaseDatabaseWrapper) -> tuple[str, list[Any]]:
+        if not self.rhs:
+            raise EmptyResultSet
+        return _slots(len(self.rhs)), list(self.rhs)
+
+
 def insert_all(objects: Iterable[models.Model], *, or_update: Sequence[str] | None = None) -> None:
-    """Insert objects of one model, and set their ids if they have none. `bulk_create` is several times slower.
+    """`insert_rows` for objects of one model. Sets their ids if they have none."""
+    if rows := list(objects):
+        ids = insert_rows(type(rows[0]), [vars(row) for row in rows], or_update=or_update)
+        for row, pk in zip(rows, ids, strict=True):
+            row.pk, row._state.adding, row._state.db = pk, False, DEFAULT_DB_ALIAS
+
+
+def insert_rows(
+    model: type[models.Model], rows: Sequence[Mapping[str, Any]], *, or_update: Sequence[str] | None = None
+) -> list[int]:
+    """Insert rows that give every column but the id, as in `offer_id`, and return their ids.
 
     With `or_update`, a row whose id exists has those fields updated instead; an empty list leaves it alone.
     """
-    rows = list(objects)
     if not rows:
+        return []
+    meta, table, key = model._meta, _quote(model._meta.db_table), _names([model._meta.pk])
+    ids = [row[meta.pk.attname] for row in rows] if rows[0].get(meta.pk.attname) is not None else []
+    columns = {field: [row[field.attname] for row in rows] for field in meta.concrete_fields if not field.primary_key}
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        if or_update is None and hasattr(cursor, "copy_expert"):  # PostgreSQL's COPY is twice as fast as INSERT
+            ids = ids or _reserve_ids(cursor, model, len(rows))
+            _copy(cursor, table, {meta.pk: ids} | columns)
+            return ids
+        columns, ending = ({meta.pk: ids} | columns, "") if ids else (columns, f"RETURNING {key}")
+        if or_update is not None:
+            changed = [_names([field]) for field in columns if field.name in or_update]
+            changes = ", ".join(f"{name} = EXCLUDED.{name}" for name in changed)
+            ending = f"ON CONFLICT ({key}) DO {f'UPDATE SET {changes}' if changes else 'NOTHING'}"
+        new: list[int] = []
+        for values, parameters in _as_values(columns):
+            cursor.execute(f"INSERT INTO {table} ({_names(columns)}) {values} {ending}", parameters)
+            # Ids are handed out in the order of the rows, whatever the order in which they come back.
+            new += [] if ids else sorted(pk for (pk,) in cursor.fetchall())
+        return ids or new
+
+
+def update_all(objects: Sequence[models.Model], names: Sequence[str]) -> None:
+    """Save these fields of objects of one model. `bulk_update` is many times slower."""
+    if not objects:
         return
-    connection = connections[DEFAULT_DB_ALIAS]
-    meta, quote = rows[0]._meta, connection.ops.quote_name
-    key, needs_ids = quote(str(meta.pk.column)), rows[0].pk is None
-    fields = [field for field in meta.concrete_fields if not (needs_ids and field.primary_key)]
-    columns = {field.name: quote(str(field.column)) for field in fields}
-    ending = f"RETURNING {key}" if needs_ids else ""
-    if or_update is not None:
-        changes = ", ".join(f"{columns[name]} = EXCLUDED.{columns[name]}" for name in or_update)
-        ending = f"ON CONFLICT ({key}) DO {f'UPDATE SET {changes}' if changes else 'NOTHING'}"
-    size = PARAMETERS // len(fields)
+    meta, connection = objects[0]._meta, connections[DEFAULT_DB_ALIAS]
+    fields = [meta.pk, *(field for field in meta.concrete_fields if field.name in names)]
+    columns = {field: [getattr(row, field.attname) for row in objects] for field in fields}
+    # PostgreSQL would take a column of nulls for text, and SQLite would cast a date to a number.
+    typed = "CAST(given.column{} AS {})" if connection.vendor == "postgresql" else "given.column{}"
+    same_id, *changes = (
+        f"{_names([field])} = {typed.format(position, field.cast_db_type(connection))}"
+        for position, field in enumerate(fields, 1)
+    )
     with connection.cursor() as cursor:
-        for start in range(0, len(rows), size):
-            part = rows[start : start + size]
-            values = zip(*(_column(field, part, connection) for field in fields), strict=True)
-            slots = ", ".join([f"({', '.join(['%s'] * len(fields))})"] * len(part))
-            statement = f"INSERT INTO {quote(meta.db_table)} ({', '.join(columns.values())}) VALUES {slots} {ending}"
-            cursor.execute(statement, [value for row in values for value in row])
-            if needs_ids:
-                # Ids are handed out in the order of the rows, whatever the order in which they come back.
-                for row, (pk,) in zip(part, sorted(cursor.fetchall()), strict=True):
-                    row.pk, row._state.adding, row._state.db = pk, False, DEFAULT_DB_ALIAS
+        for values, parameters in _as_values(columns):
+            statement = f"UPDATE {_quote(meta.db_table)} SET {', '.join(changes)} FROM ({values}) given WHERE {same_id}"
+            cursor.execute(statement, parameters)
 
 
-def _column(field: models.Field, rows: Sequence[models.Model], connection: BaseDatabaseWrapper) -> list[Any]:
-    values = [getattr(row, field.attname) for row in rows]
+def _as_values(columns: Columns) -> Iterator[tuple[str, list[Any]]]:
+    """As few VALUES clauses as will hold them, each with its parameters."""
+    rows = zip(*starmap(_as_parameters, columns.items()), strict=True)
+    while part := list(islice(rows, PARAMETERS // len(columns))):
+        yield f"VALUES {', '.join([_slots(len(columns))] * len(part))}", list(chain.from_iterable(part))
+
+
+def _as_parameters(field: models.Field, values: list[Any]) -> list[Any]:
+    connection = connections[DEFAULT_DB_ALIAS]
     return values if isinstance(field, _PLAIN) else [field.get_db_prep_save(value, connection) for value in values]
+
+
+def _reserve_ids(cursor: CursorWrapper, model: type[models.Model], count: int) -> list[int]:
+    query = "SELECT nextval((SELECT pg_get_serial_sequence(%s, %s)::regclass)) FROM generate_series(1, %s)"
+    cursor.execute(query, [model._meta.db_table, model._meta.pk.column, count])
+    return sorted(pk for (pk,) in cursor.fetchall())
+
+
+def _copy(cursor: CursorWrapper, table: str, columns: Columns) -> None:
+    lines = "\n".join(map("\t".join, zip(*starmap(_as_copied, columns.items()), strict=True))).encode()
+    with cursor.db.wrap_database_errors:
+        cursor.copy_expert(f"COPY {table} ({_names(columns)}) FROM STDIN", io.BytesIO(lines), len(lines))
+
+
+def _as_copied(field: models.Field, values: list[Any]) -> list[str]:
+    """In COPY's text format."""
+    if isinstance(field, models.BinaryField):
+        return [rf"\\x{value.hex()}" for value in values]
+    if isinstance(field, models.JSONField):
+        values = list(map(json.dumps, values))
+    return [_escaped(value) if isinstance(value, str) else r"\N" if value is None else str(value) for value in values]
+
+
+def _escaped(text: str) -> str:
+    return text.replace("\\", r"\\").replace("\t", r"\t").replace("\n", r"\n").replace("\r", r"\r")
+
+
+def _slots(count: int) -> str:
+    return f"({', '.join(['%s'] * count)})"
+
+
+def _names(fields: Iterable[models.Field]) -> str:
+    return ", ".join(_quote(str(field.column)) for field in fields)
+
+
+def _quote(name: str) -> str:
+    return connections[DEFAULT_DB_ALIAS].ops.quote_name(name)

@@ -4,11 +4,10 @@ import hashlib
 import json
 import zlib
 from collections.abc import Callable, Collection, Mapping
-from uuid import UUID
 
 from django.db import models
 
-from offers.models.bulk import insert_all
+from offers.models.bulk import Among, insert_rows
 from offers.records import OfferText
 from romulus.tables.rows import Cell
 
@@ -24,7 +23,7 @@ def pack_cells(cells: Mapping[str, str], text: OfferText | None = None) -> bytes
     return kind + packer.compress(_as_json({**cells, **typed})) + packer.flush()
 
 
-def unpack_cells(packed: bytes, text: OfferText | None = None) -> dict[str, str]:
+def unpack_cells(packed: bytes | memoryview, text: OfferText | None = None) -> dict[str, str]:
     against_text = bytes(packed[:1]) in (AGAINST_TEXT, TYPED_AGAINST_TEXT)
     cells = json.loads(zlib.decompressobj(zdict=_dictionary(text if against_text else None)).decompress(packed[1:]))
     return {name: Cell.from_json(cell) if isinstance(cell, list) else cell for name, cell in cells.items()}
@@ -74,11 +73,11 @@ def store_once(
     model: type[StoredText | RowContent], digests: Collection[str], build: Callable[[str], dict]
 ) -> dict[str, int]:
     """The id that goes with each digest, under `lock_texts`. `build` gives the fields of those that are new."""
-    ids = {digest.hex: pk for digest, pk in model.objects.filter(digest__in=digests).values_list("digest", "pk")}
+    stored = model.objects.filter(Among("digest", digests)).values_list("digest", "pk")
+    ids = {digest.hex: pk for digest, pk in stored}
     # In one order, so that two imports of the same texts wait for each other instead of deadlocking.
-    new = [model(digest=UUID(digest), **build(digest)) for digest in sorted(set(digests) - ids.keys())]
-    insert_all(new)
-    return ids | {row.digest.hex: row.pk for row in new}
+    new = sorted(set(digests) - ids.keys())
+    return ids | dict(zip(new, insert_rows(model, [build(digest) | {"digest": digest} for digest in new]), strict=True))
 
 
 def content_digest(body_id: int | None, packed_cells: bytes) -> str:

@@ -39,7 +39,7 @@ def plain_text(cell: str) -> str:
             text = _mended(unescaped)
         else:
             break
-    text = "\n".join([" ".join(line.split()) for line in text.splitlines()])
+    text = "\n".join(map(_single_spaced, text.splitlines()))
     text = unicodedata.normalize("NFC", _BLANK_LINES.sub("\n\n", text).strip())
     return "" if _is_placeholder(text) else text
 
@@ -59,6 +59,11 @@ def rome_codes(cell: str) -> list[str]:
 def _mended(text: str) -> str:
     # In this order, since half of a garbled letter may be a control character.
     return printable(mend_accents(text))
+
+
+def _single_spaced(line: str) -> str:
+    # No other blank than the space is printable, and most lines need not be cut into words.
+    return line.strip() if line.isprintable() and "  " not in line else " ".join(line.split())
 
 
 def _is_placeholder(text: str) -> bool:
