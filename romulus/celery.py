@@ -10,9 +10,10 @@ from django.db import Error
 from django.utils import timezone
 
 from romulus.background.broker import EXECUTE_RUN, app
-from romulus.background.processes import heartbeat, limit_numeric_threads, warm_up
+from romulus.background.processes import collect_garbage_less_often, heartbeat, limit_numeric_threads, warm_up
 
 limit_numeric_threads()
+collect_garbage_less_often()
 _while_worker_lives = ExitStack()
 
 # Celery imports this module before Django is set up, hence the imports inside the functions.

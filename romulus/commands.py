@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from romulus.background.models import Run, Worker
-from romulus.background.processes import running_command
+from romulus.background.processes import collect_garbage_less_often, running_command
 from romulus.background.runs import finish_abandoned
 from romulus.errors import UserError
 from romulus.monitoring.health import disk_problem
@@ -32,6 +32,7 @@ class RomulusCommand(BaseCommand):
     }
 
     def execute(self, *args: Any, **options: Any) -> str | None:
+        collect_garbage_less_often()
         was_inline = settings.RUN_TASKS_INLINE
         settings.RUN_TASKS_INLINE = was_inline or not settings.REDIS_URL
         try:

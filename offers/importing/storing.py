@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from datetime import date
 from functools import partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from django.db.models import CharField, Func
@@ -113,9 +114,12 @@ def give_opinion(offer: Offer, earlier: EarlierText | None, codes: Collection[st
 def _store(batch: list[Incoming], origin: Import | None, urgent: bool, bulk: bool) -> dict[tuple[str, str], Stored]:
     lock_texts()
     offers = {(offer.source, offer.external_id): offer for offer in namesakes(batch).locked_with_decisions()}
-    stored, changes, touched, origin_id = {}, [], [], origin and origin.pk
+    stored, changes, touched = {}, [], []
+    # Django builds an object from positional values three times faster than from defaults.
+    blank = attrgetter(*(field.attname for field in Offer._meta.concrete_fields))(Offer(origin=origin))
     for entry in batch:
-        offer = offers.get(entry.key) or Offer(origin_id=origin_id, source=entry.source, external_id=entry.external_id)
+        offer = offers.get(entry.key) or Offer(*blank)
+        offer.source, offer.external_id = entry.key
         before = offer.urgent, offer.posted_on
         offer.urgent, offer.posted_on = offer.urgent or urgent, entry.posted_on or offer.posted_on
         if offer.text_hash != entry.text_hash:

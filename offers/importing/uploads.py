@@ -4,7 +4,9 @@ import hashlib
 import tempfile
 import zlib
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from typing import IO
 
 from django.contrib.auth.models import User
@@ -27,6 +29,7 @@ from romulus.tables.limits import MEGABYTE
 from romulus.tables.reading import is_read_whole
 
 CHUNK = 2 * MEGABYTE
+COMPRESSED_AT_ONCE = 4
 QUICK_BYTES = MEGABYTE // 4  # a file this small does not wait behind large ones
 PREVIEW_CHUNKS = 20  # enough for a text file's first rows, and for a JSON document that is read whole
 
@@ -159,9 +162,11 @@ def _store(file: IO[bytes], name: str, user: User | None) -> Import:
     upload = Import.objects.create(name=name, created_by=user, size=file.seek(0, 2), status=Import.Status.DRAFT)
     file.seek(0)
     checksum = hashlib.sha256()
-    while content := file.read(CHUNK):
-        checksum.update(content)
-        FileChunk.objects.create(upload=upload, content=zlib.compress(content, level=1))
+    with ThreadPoolExecutor(COMPRESSED_AT_ONCE) as pool:  # the workers have nothing to do until this is over
+        while contents := [content for _ in range(COMPRESSED_AT_ONCE) if (content := file.read(CHUNK))]:
+            for content, packed in zip(contents, pool.map(partial(zlib.compress, level=1), contents), strict=True):
+                checksum.update(content)
+                FileChunk.objects.create(upload=upload, content=packed)
     upload.checksum = checksum.hexdigest()
     upload.save(update_fields=["checksum"])
     return upload

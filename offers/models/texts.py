@@ -1,9 +1,10 @@
 """Texts and rows of cells, each stored once however many offers and files hold it, and the tables that find them."""
 
 import hashlib
+import io
 import json
 import zlib
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from django.db import models
 
@@ -11,30 +12,34 @@ from offers.models.bulk import Among, insert_rows
 from offers.records import OfferText
 from romulus.tables.rows import Cell
 
-# The first byte of packed cells, by whether a text is their dictionary and whether any is more than text.
-ALONE, AGAINST_TEXT, TYPED_ALONE, TYPED_AGAINST_TEXT = b"\x01", b"\x02", b"\x03", b"\x04"
+# The first byte of packed cells.
+ALONE, AGAINST_TEXT = b"\x01", b"\x02"
 
 
 def pack_cells(cells: Mapping[str, str], text: OfferText | None = None) -> bytes:
     """With the text as zlib's dictionary, the cells that it was read from cost little more than their markup."""
     typed = {name: cell.to_json() for name, cell in cells.items() if isinstance(cell, Cell)}
-    kind = (TYPED_AGAINST_TEXT if text else TYPED_ALONE) if typed else (AGAINST_TEXT if text else ALONE)
-    packer = zlib.compressobj(1, zdict=_dictionary(text))
-    return kind + packer.compress(_as_json({**cells, **typed})) + packer.flush()
+    if not text:
+        return ALONE + zlib.compress(_joined([json.dumps({**cells, **typed}, ensure_ascii=False)]), 1)
+    # A line of JSON gives each plain cell's length, and they follow as they are: escaping them would double the time.
+    layout = json.dumps({name: len(cell) for name, cell in cells.items()} | typed)
+    plain = (cell for name, cell in cells.items() if name not in typed)
+    packer = zlib.compressobj(1, zdict=_joined(text))
+    return AGAINST_TEXT + packer.compress(_joined([layout, "\n", *plain])) + packer.flush()
 
 
 def unpack_cells(packed: bytes | memoryview, text: OfferText | None = None) -> dict[str, str]:
-    against_text = bytes(packed[:1]) in (AGAINST_TEXT, TYPED_AGAINST_TEXT)
-    cells = json.loads(zlib.decompressobj(zdict=_dictionary(text if against_text else None)).decompress(packed[1:]))
+    if bytes(packed[:1]) == ALONE:
+        cells = json.loads(zlib.decompress(packed[1:]))
+    else:
+        layout, _, rest = zlib.decompressobj(zdict=_joined(text or ())).decompress(packed[1:]).partition(b"\n")
+        plain = io.StringIO(rest.decode(errors="surrogatepass"))
+        cells = {name: plain.read(cell) if isinstance(cell, int) else cell for name, cell in json.loads(layout).items()}
     return {name: Cell.from_json(cell) if isinstance(cell, list) else cell for name, cell in cells.items()}
 
 
-def _dictionary(text: OfferText | None) -> bytes:
-    return _as_json(text) if text else b""
-
-
-def _as_json(value: object) -> bytes:
-    return json.dumps(value, ensure_ascii=False).encode(errors="surrogatepass")
+def _joined(parts: Iterable[str]) -> bytes:
+    return "".join(parts).encode(errors="surrogatepass")
 
 
 class StoredText(models.Model):

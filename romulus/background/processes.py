@@ -1,6 +1,7 @@
 """What a server, a worker or a command sets up as it starts. Importing this needs no configured Django."""
 
 import fcntl
+import gc
 import logging
 import os
 import threading
@@ -24,6 +25,11 @@ def limit_numeric_threads() -> None:
     """Servers and workers scale by processes, which BLAS threads would only fight. Call before NumPy is imported."""
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(name, "1")
+
+
+def collect_garbage_less_often() -> None:
+    """Python's default suits no batch: it would walk each one's thousands of short-lived objects many times over."""
+    gc.set_threshold(20_000)
 
 
 def warm_up() -> None:

@@ -1,6 +1,8 @@
+from offers.models import GroupFingerprint, Offer
 from offers.records import OfferText
-from offers.reposts import group_reposts
+from offers.reposts import fingerprint, group_reposts
 from tests.factories import JOBS
+from tests.offers.files import imported, row
 
 LONG = " ".join(job.description for job in JOBS.values())
 
@@ -17,3 +19,15 @@ def test_a_title_alone_is_not_enough():
 def test_an_agencys_boilerplate_does_not_join_different_jobs():
     assert group_reposts([OfferText("Maçon", LONG), OfferText("Boucher", LONG)]) == [0, 1]
     assert group_reposts([OfferText("Employé", job.description, "", LONG) for job in JOBS.values()]) == [*range(8)]
+
+
+def test_one_title_above_one_boilerplate_does_not_fill_a_key_without_end(edition, monkeypatch):
+    monkeypatch.setattr("offers.reposts.MAX_CANDIDATES", 3)
+    texts = [OfferText("Maçon", f"{LONG} {' '.join(f'mot{job}x{n}' for n in range(60))}") for job in range(60)]
+    key = fingerprint(OfferText("Maçon", LONG)).keys[0]
+    assert sum(fingerprint(text).keys[0] == key for text in texts) > 6
+    for start in (0, 30):
+        imported([row(start + number, text) for number, text in enumerate(texts[start : start + 30])], source="a")
+    assert GroupFingerprint.objects.filter(key_0=key).count() == 3
+    imported([row("again", texts[-1])], source="a")
+    assert Offer.objects.get(external_id="again").group == Offer.objects.get(external_id="59").group
