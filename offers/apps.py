@@ -12,10 +12,13 @@ class OffersConfig(AppConfig):
 
         KINDS["import"] = RunKind("offers.importing.pipeline.run_import", "offers.importing.pipeline.fail_import")
         KINDS["delete_import"] = RunKind("offers.deletion.run_deletion", keep=False)
-        upkeep_due.connect(_discard_old_drafts)
+        KINDS["export"] = RunKind("offers.downloads.run_export")
+        upkeep_due.connect(_discard_old_files)
 
 
-def _discard_old_drafts(**kwargs: object) -> None:
+def _discard_old_files(**kwargs: object) -> None:
     from offers.deletion import discard_old_drafts
+    from offers.downloads import discard_old_exports
 
     discard_old_drafts()
+    discard_old_exports()

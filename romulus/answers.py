@@ -75,8 +75,12 @@ def write_answers(output: Output | str | None, rows: Iterable[Row]) -> None:
 
 
 def download(name: str, file_format: str, columns: Sequence[str], rows: Iterable[Row]) -> StreamingHttpResponse:
+    return send_file(name, file_format, table_chunks(file_format, columns, rows))
+
+
+def send_file(name: str, file_format: str, chunks: Iterator[bytes]) -> StreamingHttpResponse:
     """Its beginning is written before the response starts, so that an early failure is an error and no file."""
-    chunks, beginning = table_chunks(file_format, columns, rows), bytearray()
+    beginning = bytearray()
     while len(beginning) < HELD_BACK and (chunk := next(chunks, None)) is not None:
         beginning += chunk
     content = chain([bytes(beginning)], _marking_failure(chunks))

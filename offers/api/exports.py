@@ -1,17 +1,20 @@
-"""Exports, streamed as files."""
+"""Exports, streamed as files or prepared in the background."""
 
-from django.http import StreamingHttpResponse
-from django.shortcuts import get_object_or_404
+from django.http import HttpResponseBase, StreamingHttpResponse
+from django.urls import reverse
+from django_filters.rest_framework import DjangoFilterBackend
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
+from rest_framework.response import Response
 
-from offers.exports import export_offers, export_own_file, export_validations, own_file_name
+from offers.downloads import Download, Subject, find_prepared, send_prepared
 from offers.filters import OfferFilter
-from offers.models import Import, Offer
-from romulus.answers import download
+from offers.models import Offer
+from romulus.api.runs import RunSerializer
 from romulus.api.views import ApiView
+from romulus.background.models import Run
 from romulus.roles import Role
 from romulus.tables import CONTENT_TYPES
 
@@ -20,6 +23,21 @@ FILES = {(200, content_type.partition(";")[0]): OpenApiTypes.BINARY for content_
 
 class FormatQuery(serializers.Serializer):
     format = serializers.ChoiceField(list(CONTENT_TYPES), default="jsonl")
+    background = serializers.BooleanField(
+        default=False,
+        help_text="Answer 202 at once, and prepare the file. For a large xlsx, which sends nothing until it is whole.",
+    )
+
+
+class PreparedExportSerializer(RunSerializer):
+    file = serializers.SerializerMethodField(help_text="Where to fetch it, for an hour. Null until it is ready.")
+    notes = serializers.ListField(child=serializers.CharField(), source="result.notes", default=list)
+
+    def get_file(self, run: Run) -> str | None:
+        return reverse("api:prepared_file", args=[run.pk]) if run.state == Run.State.DONE else None
+
+
+ANSWERS = {**FILES, 202: PreparedExportSerializer}
 
 
 class ExportView(ApiView):
@@ -29,29 +47,54 @@ class ExportView(ApiView):
     def file_format(self) -> str:
         return self.query(FormatQuery)["format"]
 
+    def answer(self, subject: Subject, upload: int | None = None) -> HttpResponseBase:
+        wanted = Download(subject, self.file_format, self.request.GET.urlencode(), upload)
+        if not self.query(FormatQuery)["background"]:
+            return wanted.stream()
+        run = wanted.prepare(self.person)
+        where = {"Location": reverse("api:prepared_export", args=[run.pk])}
+        return Response(PreparedExportSerializer(run).data, 202, headers=where)
+
 
 class OffersExport(ExportView):
     queryset = Offer.objects.all()
     filterset_class = OfferFilter
 
-    @extend_schema(summary="Download offers, one row each", parameters=[FormatQuery], responses=FILES, filters=True)
-    def get(self, request: Request) -> StreamingHttpResponse:
-        offers = self.filter_queryset(self.get_queryset())
-        return download("offers", self.file_format, *export_offers(offers, self.file_format))  # type: ignore[arg-type]
+    @extend_schema(summary="Download offers, one row each", parameters=[FormatQuery], responses=ANSWERS, filters=True)
+    def get(self, request: Request) -> HttpResponseBase:
+        DjangoFilterBackend().filter_queryset(request, self.get_queryset(), self)  # refuses a wrong filter by its name
+        return self.answer("offers")
 
 
 class OwnFileExport(ExportView):
     @extend_schema(
-        summary="Download an imported file, with the answers added", parameters=[FormatQuery], responses=FILES
+        summary="Download an imported file, with the answers added", parameters=[FormatQuery], responses=ANSWERS
     )
-    def get(self, request: Request, pk: int) -> StreamingHttpResponse:
-        upload = get_object_or_404(Import, pk=pk)
-        return download(own_file_name(upload), self.file_format, *export_own_file(upload))
+    def get(self, request: Request, pk: int) -> HttpResponseBase:
+        return self.answer("own_file", pk)
 
 
 class ValidationsExport(ExportView):
     roles = (Role.ADMIN,)
 
-    @extend_schema(summary="Download every validation", parameters=[FormatQuery], responses=FILES, tags=["offers"])
-    def get(self, request: Request) -> StreamingHttpResponse:
-        return download("validations", self.file_format, *export_validations())
+    @extend_schema(summary="Download every validation", parameters=[FormatQuery], responses=ANSWERS, tags=["offers"])
+    def get(self, request: Request) -> HttpResponseBase:
+        return self.answer("validations")
+
+
+class PreparedExport(ApiView):
+    roles = (Role.RECRUITER,)
+
+    @extend_schema(
+        summary="Follow an export that is being prepared", responses=PreparedExportSerializer, tags=["offers"]
+    )
+    def get(self, request: Request, pk: int) -> Response:
+        return Response(PreparedExportSerializer(find_prepared(self.person, pk)).data)
+
+
+class PreparedFile(ApiView):
+    roles = (Role.RECRUITER,)
+
+    @extend_schema(summary="Download a prepared export", responses=FILES, tags=["offers"])
+    def get(self, request: Request, pk: int) -> StreamingHttpResponse:
+        return send_prepared(find_prepared(self.person, pk))

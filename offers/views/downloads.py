@@ -1,48 +1,50 @@
-"""Exports, streamed to the browser in the format that `?format=` names."""
-
-from pathlib import PurePath
+"""Exports, in the format that `?format=` names. A large workbook is prepared first, on a page of its own."""
 
 from django.core.exceptions import BadRequest
-from django.http import HttpRequest, StreamingHttpResponse
-from django.shortcuts import get_object_or_404
+from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import redirect, render
 
-from offers.exports import export_offers, export_own_file, export_problems, export_validations, own_file_name
-from offers.filters import OfferFilter
-from offers.importing.sources import REJECTED_SUFFIX
-from offers.models import Import, Offer
-from romulus.answers import download
+from offers.downloads import Download, Subject, find_prepared, send_prepared
 from romulus.errors import UserError
-from romulus.roles import Role, role_required
+from romulus.roles import Role, SignedInRequest, role_required
 from romulus.tables import CONTENT_TYPES
 
 
 @role_required(Role.RECRUITER)
-def offers(request: HttpRequest) -> StreamingHttpResponse:
+def offers(request: SignedInRequest) -> HttpResponseBase:
     try:
-        wanted = OfferFilter(request.GET, Offer.objects.all()).checked()
+        return _answer(request, "offers")
     except UserError as error:
         raise BadRequest(str(error)) from error
-    return download("offers", _format(request), *export_offers(wanted, _format(request)))
 
 
 @role_required(Role.ADMIN)
-def validations(request: HttpRequest) -> StreamingHttpResponse:
-    return download("validations", _format(request), *export_validations())
+def validations(request: SignedInRequest) -> HttpResponseBase:
+    return _answer(request, "validations")
 
 
 @role_required(Role.RECRUITER)
-def own_file(request: HttpRequest, pk: int) -> StreamingHttpResponse:
-    upload = get_object_or_404(Import, pk=pk)
-    return download(own_file_name(upload), _format(request), *export_own_file(upload))
+def own_file(request: SignedInRequest, pk: int) -> HttpResponseBase:
+    return _answer(request, "own_file", pk)
 
 
 @role_required(Role.RECRUITER)
-def rejected_rows(request: HttpRequest, pk: int) -> StreamingHttpResponse:
-    upload = get_object_or_404(Import, pk=pk)
-    return download(f"{PurePath(upload.name).stem}{REJECTED_SUFFIX}", _format(request), *export_problems(upload))
+def rejected_rows(request: SignedInRequest, pk: int) -> HttpResponseBase:
+    return _answer(request, "rejected_rows", pk)
 
 
-def _format(request: HttpRequest) -> str:
+@role_required(Role.RECRUITER)
+def prepared(request: SignedInRequest, pk: int) -> HttpResponse:
+    return render(request, "offers/prepared.html", {"run": find_prepared(request.user, pk)})
+
+
+@role_required(Role.RECRUITER)
+def prepared_file(request: SignedInRequest, pk: int) -> StreamingHttpResponse:
+    return send_prepared(find_prepared(request.user, pk))
+
+
+def _answer(request: SignedInRequest, subject: Subject, upload: int | None = None) -> HttpResponseBase:
     if (file_format := request.GET.get("format", "csv")) not in CONTENT_TYPES:
         raise BadRequest(f"format must be one of: {', '.join(CONTENT_TYPES)}")
-    return file_format
+    wanted = Download(subject, file_format, request.GET.urlencode(), upload)
+    return redirect("offers:prepared", wanted.prepare(request.user).pk) if wanted.would_stall else wanted.stream()

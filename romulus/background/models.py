@@ -76,6 +76,16 @@ class Run(models.Model):
             raise Superseded
 
 
+class ResultChunk(models.Model):
+    """Part of a file that a run made, where any web process can reach it."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="chunks")
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"chunk of run {self.run_id}"
+
+
 class WorkerQuerySet(models.QuerySet["Worker"]):
     def alive(self) -> "WorkerQuerySet":
         return self.filter(seen_at__gte=timezone.now() - silence_limit())
