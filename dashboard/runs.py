@@ -26,6 +26,7 @@ KIND_NAMES = {
     "rescore": _("Scoring"),
     "import": _("Import"),
     "delete_import": _("Deletion"),
+    "export": _("Export"),
 }
 
 

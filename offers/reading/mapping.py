@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from django.utils.translation import gettext as _
 
 from offers.reading.names import Strength, is_about_something_else, meaning, name_words, reveals_answer
-from offers.reading.titles import CONVINCING, could_be_titles, title_share
+from offers.reading.titles import CONVINCING, are_no_titles, could_be_titles, title_share
 from offers.records import OFFER_FIELDS
 from ranking.words import words
 from romulus.errors import UserError
@@ -14,7 +14,9 @@ from romulus.tables import Row
 from romulus.tables.columns import ColumnMap, filled_values, find_chosen, parse_map
 
 FIELDS = (*OFFER_FIELDS, "id", "codes", "date")
+SHORTEST_DESCRIPTION = 7  # words, on average
 ROME_CODE = re.compile(r"\b[A-N] ?\d{4}\b", re.IGNORECASE)
+_IN_ENGLISH = re.compile(r"(?:[\W_]en|[\W_a-z]E[Nn])\W*$")
 
 
 def parse_map_options(options: Iterable[str]) -> ColumnMap:
@@ -38,9 +40,14 @@ def resolve(chosen: Mapping[str, Sequence[str]], columns: Sequence[str], sample:
         doubtful = (("title", Strength.VAGUE), ("profile", Strength.VAGUE))
         free = [name for name in free if meaning(name) not in doubtful]
     guessed = {field: _recognise(field, free, sample) for field in FIELDS} | mapping
-    if "title" not in mapping and max(map(_strength, guessed["title"]), default=0) < Strength.LIKELY:
-        guessed["title"] = _title_by_values(guessed, [c for c in free if not reveals_answer(c, columns)], sample)
+    # An empty title column may have a stand-in, but not beside codes, where that would be the category's own label.
+    filled = [name for name in guessed["title"] if guessed["codes"] or filled_values(sample, name)]
+    if "title" not in mapping and max(map(_strength, filled), default=0) < Strength.LIKELY:
+        free = [name for name in free if not reveals_answer(name, columns)]
+        guessed["title"] = _title_by_values(guessed, free, sample)
         guessed["description"] = [name for name in guessed["description"] if name not in guessed["title"]]
+        if "description" not in mapping and not guessed["description"] and not any(map(meaning, guessed["title"])):
+            guessed["description"] = _description_by_values(guessed, free, sample)
     return guessed
 
 
@@ -52,8 +59,8 @@ def _recognise(field: str, columns: Sequence[str], sample: Sequence[Row]) -> lis
         return []
 
     def merit(name: str) -> tuple[int, ...]:
-        strength = strengths[name]
-        return strength >= Strength.PART, bool(values[name]), strength, -len(name_words(name)), -_number(name)
+        strength, french, length = strengths[name], not _IN_ENGLISH.search(name), len(name_words(name))
+        return strength >= Strength.PART, bool(values[name]), strength, french, -length, -_number(name)
 
     best = max(strengths, key=merit)
     if field in ("id", "date"):
@@ -85,6 +92,8 @@ def _fits(field: str, name: str, values: list[str], columns: Sequence[str]) -> b
     if field == "codes":
         # schema.org's occupationalCategory holds a code of any classification, or a label.
         return strength >= Strength.SURE or words(name) == ["code"] or any(map(ROME_CODE.search, values))
+    if field == "title" and are_no_titles(values):
+        return False
     if field == "title" and strength == Strength.PARTIAL:
         # "qualifications.title" beside "qualifications.text" is the heading of a section.
         section = name.rpartition(".")[0]
@@ -106,7 +115,7 @@ def _title_by_values(guessed: ColumnMap, free: Sequence[str], sample: Sequence[R
     values = {name: found for name in unclaimed if could_be_titles(found := filled_values(sample, name))}
     # A list of people or products has a "name" too.
     unproven = not guessed["description"] and any(words(name) in (["name"], ["nom"]) for name in named)
-    if named and list(values) in ([], named) and not unproven:
+    if named and set(values) <= set(named) and not unproven:
         return named
     # Mostly empty columns and a few repeated words, such as departments, count for less.
     shares = {name: title_share(found) * min(1, 2 * len(found) / len(sample)) for name, found in values.items()}
@@ -118,3 +127,12 @@ def _title_by_values(guessed: ColumnMap, free: Sequence[str], sample: Sequence[R
         return [best]
     # Lever's title is a short "text" beside the description.
     return [] if unproven else named or [name for name in values if name == "text" not in guessed["description"]]
+
+
+def _description_by_values(guessed: ColumnMap, free: Sequence[str], sample: Sequence[Row]) -> list[str]:
+    """Where only its values told the title, the names are no help: the column with the most prose."""
+    taken = {name for names in guessed.values() for name in names}
+    unclaimed = (name for name in free if guessed["title"] and name not in taken and not is_about_something_else(name))
+    lengths = {name: sum(len(value.split()) for value in set(filled_values(sample, name))) for name in unclaimed}
+    best = max(lengths, key=lengths.__getitem__, default="")
+    return [best] if best and lengths[best] >= SHORTEST_DESCRIPTION * len(sample) else []

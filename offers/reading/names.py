@@ -47,15 +47,16 @@ _ELSEWHERE = _COMPANY | _set(
     "contract secteur sector industry category catégorie domaine benefit avantage contact agence agency recruiter "
     "recruteur image logo url link lien date type length count meta page suggestions origine department service ville "
     "city region country pays user candidat candidate naf famille horaires process education diplôme level niveau "
-    "language team équipe manager author auteur"
+    "language team équipe manager author auteur media romulus"
 )
+_WRAPPER = re.compile(r"^(?:.*\.)?PositionProfile\.")  # HR-XML's name for the whole offer
 _REVEALING = _set("rome appellation appellationlibelle romecode romelibelle coderome libellerome")
 
 _NAMES = {
     "title": {
         Strength.SURE: "title, titre, intitulé, jobtitle, intituleposte, intituleoffre, titreposte",
         Strength.LIKELY: "poste, position, job name, nom poste, libellé poste, libellé offre, libellé emploi, "
-        "nom offre, position name, headline, job role, poste proposé, poste recherché",
+        "nom offre, position name, job opening name, job label, headline, job role, poste proposé, poste recherché",
         Strength.VAGUE: "métier, fonction, emploi, job, role, profession, occupation, libellé, label, name, nom, "
         "offre, objet, libellé métier, nom métier, vacancy, poste à pourvoir",
     },
@@ -130,6 +131,7 @@ _MEANINGS = {
 def meaning(name: str) -> Meaning | None:
     if "@" in name:  # JSON-LD's own keywords
         return None
+    name = _WRAPPER.sub("", name)
     words, last = name_words(name), name_words(name.rpartition(".")[2])
     core = words - _ABOUT_THE_OFFER
     known = _MEANINGS.get(words) or _MEANINGS.get(core)

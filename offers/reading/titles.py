@@ -13,6 +13,7 @@ LONGEST_TITLE = 15  # words
 CONVINCING = 0.5  # share of the values
 _GENDERS = re.compile(r"\b(?:[HM] ?[/-] ?[FW]|F ?[/-] ?[HM])\b", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]{3}")
+_CIVILITIES = {"m", "mr", "mme", "mlle", "monsieur", "madame", "mrs", "ms", "miss", "dr"}
 _BEFORE_THE_JOB = frozenset(
     fold("un une le la cdi cdd stage alternance intérim urgent recherche senior junior").split()
 )
@@ -21,6 +22,11 @@ _BEFORE_THE_JOB = frozenset(
 def could_be_titles(values: Sequence[str]) -> bool:
     """Short and made of words. This spares the vocabulary where there is nothing to choose."""
     return bool(values) and sum(map(_is_short_text, values)) >= 0.8 * len(values)
+
+
+def are_no_titles(values: Sequence[str]) -> bool:
+    """A column named "Title" may hold Mr and Mrs, and one named "Position" a rank."""
+    return bool(values) and all(value.isdigit() or value.lower().rstrip(".") in _CIVILITIES for value in values)
 
 
 def title_share(values: Sequence[str]) -> float:

@@ -15,6 +15,7 @@ from romulus.tables.rows import Expectation, Table
 from romulus.tables.text import Text
 
 SEPARATORS = ";,\t|"
+_MARKUP = re.compile(r"&#?\w+;|<[^<>]*>")
 
 csv.field_size_limit(limits.ROW_CHARACTERS)
 
@@ -37,7 +38,9 @@ def _fit(head: str, separator: str, expected: Expectation) -> tuple[float, ...]:
     score = header.score if header.score >= expected.sure_score else 0
     widths = [len(line.cells) for line in top[header.position :]]
     regularity = widths.count(widths[0]) / len(widths)
-    is_table = widths[0] > 1 and regularity > 0.5
+    # In a plain list, some titles hold a comma: "Vendeur, vendeuse".
+    in_prose = head.count(separator) == head.count(f"{separator} ") and regularity < 1
+    is_table = widths[0] > 1 and regularity > 0.5 and not in_prose
     return score, is_table, header.score, widths[0] > 1 and header.score > 0, regularity, widths[0]
 
 
@@ -70,9 +73,10 @@ def _lines(source: Iterator[str], separator: str) -> Iterator[Line]:
         if cells is None:
             limits.check_row_length(sum(map(len, taken)))
             cells = parse(iter(taken), strict=False)
-            if len(taken) > 1 or taken[0].count('"') % 2:
-                problem = _("A quote is opened and not closed.")
-                cells = cells if len(taken) > 1 else _split(taken[0], separator)
+            if len(taken) > 1:
+                problem = _("A quote is not closed, so this row takes in %(count)d lines.") % {"count": len(taken)}
+            elif taken[0].count('"') % 2:
+                cells, problem = _split(taken[0], separator), _("A quote is opened and not closed.")
         else:
             width = max(width, len(cells))
         yield Line(number, list(map(formulas.restore, cells)), problem)
@@ -81,13 +85,21 @@ def _lines(source: Iterator[str], separator: str) -> Iterator[Line]:
 def _swallowed_rows(lines: list[str], separator: str, width: int, closed: bool) -> bool:
     """Whether the lines that a quote took in are rows of their own, rather than the rest of a cell."""
     if not closed:
-        return '"' not in lines[-1] or any(line.count(separator) >= width - 1 for line in lines[1:])
-    # Two stray quotes make valid CSV. Prose puts a space after its commas, and does not fill every line like a row.
-    if width < 2 or lines[0].startswith('"'):
+        opens_a_cell = re.match(rf'(?:[^"]*[{separator}])?"[^\s{separator}]', lines[-1])
+        has_rows = any(line.count(separator) >= width - 1 for line in lines[1:])
+        return '"' not in lines[-1] or bool(opens_a_cell) or has_rows
+    # Two stray quotes make valid CSV, in which each of the lines between them is as full as a row.
+    if lines[0].count('"') > 1 or not _is_row(lines[0], separator, width):
         return False
-    filled = [line for line in lines if line.strip()]
-    rows = sum(line.count(separator) - line.count(f"{separator} ") == width - 1 for line in filled)
-    return rows > max(1, 0.8 * len(filled))
+    filled = [line for line in lines[1:] if line.strip()]
+    rows = sum(_is_row(line, separator, width) for line in filled)
+    return rows > 0.6 * len(filled) and (rows > 1 or width > 3)
+
+
+def _is_row(line: str, separator: str, width: int) -> bool:
+    """Prose has separators too, but before a space, at the end of a line, or in markup."""
+    line = _MARKUP.sub("", line).replace(f"{separator} ", "").rstrip("\r\n")
+    return line.count(separator) == width - 1 and separator in line.rstrip(f'{separator}"')
 
 
 def _split(line: str, separator: str) -> list[str]:

@@ -10,7 +10,9 @@ from romulus.tables.trees import text_of
 
 # These have no whole record before their end, so they cannot be streamed.
 BY_COLUMNS = re.compile(r'\s*\{\s*(?:"columns"\s*:\s*\[\s*["\d]|"[^"]*"\s*:\s*\{\s*"\d+"\s*:\s*[^\s{])')
+GRID = re.compile(r"\s*\[\s*\[\s*[^\s\[\]{]")
 KEY = "record key"
+_DIGIT = re.compile(r"\d")
 
 
 def as_records(document: Any, expected: Expectation, depth: int = 0) -> Any:
@@ -26,8 +28,8 @@ def as_records(document: Any, expected: Expectation, depth: int = 0) -> Any:
     members = list(document.values())
     if all(isinstance(member, dict) for member in members) and (records := _from_objects(document, expected, depth)):
         return records
-    if not depth and all(map(str.isdigit, document)) and _are_plain(members):
-        return list(map(listed_record, members))
+    if not depth and _are_plain(members) and all(map(_DIGIT.search, document)) and not expected.score(document):
+        return [keyed_record(position, *member) for position, member in enumerate(document.items())]
     if not depth and all(isinstance(member, list) and _are_plain(member) for member in members):
         if len(members) == 1 and not expected.score(document):
             return list(map(listed_record, members[0]))
@@ -45,7 +47,8 @@ def listed_record(item: Any) -> Any:
 
 def keyed_record(position: int, key: str, record: Any) -> Any:
     """The key may be the record's only id. A row number is none."""
-    return record | {KEY: key} if isinstance(record, dict) and key != str(position) else listed_record(record)
+    record = listed_record(record)
+    return record | {KEY: key} if isinstance(record, dict) and key != str(position) else record
 
 
 def _are_plain(values: list[Any]) -> bool:
@@ -69,6 +72,6 @@ def _from_objects(document: dict[str, dict[str, Any]], expected: Expectation, de
     named_outside = alike and expected.score(document) >= expected.sure_score > expected.score(inner)
     if not depth and (numbered or named_outside):
         return [{name: column.get(label) for name, column in document.items()} for label in inner]
-    if all(re.search(r"\d", key) for key in document) or (alike and not expected.score(document) and not depth):
+    if all(map(_DIGIT.search, document)) or (alike and not expected.score(document) and not depth):
         return [keyed_record(position, *member) for position, member in enumerate(document.items())]
     return []

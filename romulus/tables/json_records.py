@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from typing import Any
 
@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from romulus.errors import UserError
 from romulus.tables import json_layouts, limits, trees
+from romulus.tables.grids import Line, grid_table
 from romulus.tables.rows import SAMPLE_ROWS, Expectation, Row, Table
 from romulus.tables.text import BLOCK, Text
 
@@ -37,7 +38,17 @@ def as_loaded(value: Any) -> Any:
 
 
 def read_json(text: Text, expected: Expectation) -> Table:
+    if json_layouts.GRID.match(text.head()):
+        return grid_table(_grid_lines(text), expected)
     return Table(_rows(text, expected))
+
+
+def _grid_lines(text: Text) -> Iterator[Line]:
+    """An array of arrays is laid out like a CSV file, with or without a header."""
+    with _reporting_damage():
+        for number, row in enumerate(_streamed_records(text), 1):
+            values = row if isinstance(row, list) else [row]
+            yield Line(number, ["\n".join(trees.flatten({"cell": value}).values()) for value in values])
 
 
 def _rows(text: Text, expected: Expectation) -> Iterator[Row]:
@@ -91,7 +102,7 @@ def _document_values(text: Text, expected: Expectation) -> Iterator[Any]:
     limit = limits.UNPACKED_BYTES if by_columns else limits.ROW_CHARACTERS
     text.rewind()
     content = text.read(limit)
-    try:
+    with _reporting_damage():
         if len(content) < limit:
             yield from (json_layouts.as_records(document, expected) for document in _documents(content))
         elif by_columns:
@@ -99,6 +110,12 @@ def _document_values(text: Text, expected: Expectation) -> Iterator[Any]:
             raise UserError(message % {"limit": limit // limits.MEGABYTE})
         else:
             yield from _streamed_records(text)
+
+
+@contextmanager
+def _reporting_damage() -> Iterator[None]:
+    try:
+        yield
     except json.JSONDecodeError as error:
         message = _("The JSON is damaged at line %(line)d, column %(column)d.")
         raise UserError(message % {"line": error.lineno, "column": error.colno}) from None

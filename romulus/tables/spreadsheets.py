@@ -33,12 +33,17 @@ def read_spreadsheet(file: IO[bytes], expected: Expectation) -> Table:
         file.seek(0)
         workbook = CalamineWorkbook.from_filelike(file)
         names = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheets = [sheet for sheet in map(workbook.get_sheet_by_name, names) if sheet.height]
-        if not sheets:
+        filled: list[str] = []
+
+        def merit(sheet: CalamineSheet) -> tuple[int, int]:
+            filled.extend([sheet.name] if sheet.height else [])
+            return (_score(sheet, expected), sheet.height) if sheet.height else (-2, 0)
+
+        best = max(map(workbook.get_sheet_by_name, names), key=merit, default=None)  # no more than two in memory
+        if best is None or not filled:
             raise UserError(_("The file is empty."))
-        best = max(sheets, key=lambda sheet: (_score(sheet, expected), sheet.height))
         styles = heapq.merge(*details.styles(best.name), key=lambda style: style.row)
-    others = ", ".join(sheet.name for sheet in sheets if sheet is not best)
+    others = ", ".join(name for name in filled if name != best.name)
     note = _("Only the sheet “%(sheet)s” was read, not: %(others)s.") % {"sheet": best.name, "others": others}
     notes = [note] if others else []
     return grid_table(_noting_cuts(_lines(best, styles), notes), expected, notes)
@@ -97,6 +102,8 @@ def _lines(sheet: CalamineSheet, styles: Iterator[Style]) -> Iterator[Line]:
         for number in count(1):
             if (values := _next_row(rows, number)) is None:
                 return
+            if values.count("") == len(values):
+                continue
             formats, links = {}, {}
             while style and style.row <= number:
                 if style.row == number and style.number_format:

@@ -13,6 +13,7 @@ OWN_TEXT = ""
 SAMPLED_ITEMS = 200
 # What a list of records is called, and what the lists inside one record are.
 LISTS = {"items", "entries", "results", "resultats", "jobs", "offers", "offres", "annonces", "postings", "vacancies"}
+_MAYBE_LISTS = {"data", "content", "hits", "records", "result", "positions", "jobpostings"}  # or a field
 _PARTS = {"sections", "section", "lists", "blocks", "customfield", "customfields", "questions", "metadata"}
 
 
@@ -29,7 +30,8 @@ class _Outline:
 
     def _visit(self, value: Any, path: Path, depth: int) -> None:
         limits.check_nesting(depth)
-        if path and path[-1].lower() in LISTS and value in ([], ""):
+        name = path[-1].lower() if path else ""
+        if (name in LISTS and value in ([], "")) or (name in _MAYBE_LISTS and value == []):
             self.empty_lists.add(path)
         if isinstance(value, list):
             self.repeated.add(path)

@@ -81,7 +81,7 @@ class _Writer:
     def _style(self, number_format: str | int, look: str) -> Any:
         if (number_format, look) not in self.styles:
             self.styles[number_format, look] = self.workbook.add_format(
-                {"num_format": number_format or 0} | _LOOKS[look]
+                {"num_format": number_format or "General"} | _LOOKS[look]
             )
         return self.styles[number_format, look]
 

@@ -19,10 +19,13 @@ SAMPLE_CHARACTERS = 500_000
 # XML forbids these, yet feeds hold them, pasted from word processors.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 # What templates leave unescaped: "Durand & Fils", "&eacute;", "< 2 ans", "<br>". CDATA is matched to be left alone.
-_UNESCAPED = re.compile(r"<!\[CDATA\[.*?]]>|&(?!(?:amp|lt|gt|quot|apos);)(?:#?\w{1,32};)?|<(?=[\s\d=])|</?br>", re.S)
-_FEED_ITEMS = {"rss": ("channel", "item"), "RDF": ("item",), "feed": ("entry",)}
+_UNESCAPED = re.compile(
+    r"<!\[CDATA\[.*?]]>|&(?!(?:amp|lt|gt|quot|apos);)(?:#?\w{1,32};)?|<(?=[\s\d=])|</?br>", re.DOTALL
+)
+_FEED_ITEMS = {"rss": ("channel", "item"), "RDF": ("item",), "feed": ("entry",), "source": ("job",)}
 _ABOUT_THE_FEED = {"channel", "image", "author", "link", "category", "generator"}
-_FULL_TEXT = "{http://purl.org/rss/1.0/modules/content/}encoded"
+# Elsewhere the namespace is dropped, but "media:title" names a picture and not the item.
+_PREFIXES = {"{http://purl.org/rss/1.0/modules/content/": "content:", "{http://search.yahoo.com/mrss/": "media:"}
 _HTML_TAGS = {"p", "br", "div", "ul", "ol", "li", "b", "strong", "em", "i", "span", "h1", "h2", "h3"}
 _NAMED_BY_ATTRIBUTE = {"field", "column", "property", "attribute", "champ"}
 
@@ -123,7 +126,8 @@ def _local(tag: str) -> str:
 
 
 def _name(element: Element) -> str:
-    tag = "content:encoded" if element.tag == _FULL_TEXT else _local(element.tag)
+    namespace, _brace, tag = element.tag.rpartition("}")
+    tag = _PREFIXES.get(namespace, "") + tag
     return element.get("name", tag) if tag in _NAMED_BY_ATTRIBUTE else tag
 
 
