@@ -109,8 +109,7 @@ def _title_by_values(guessed: ColumnMap, free: Sequence[str], sample: Sequence[R
     """Where no name says "title" for sure, the column that reads most like job titles."""
     named = guessed["title"]
     taken = {name for field, names in guessed.items() for name in names if field != "title"}
-    if guessed["description"][1:] == []:
-        taken -= {name for name in guessed["description"] if words(name) in (["text"], ["texte"])}
+    taken -= {name for name in guessed["description"] if words(name) in (["text"], ["texte"])}
     unclaimed = (name for name in free if name not in taken and not is_about_something_else(name))
     values = {name: found for name in unclaimed if could_be_titles(found := filled_values(sample, name))}
     # A list of people or products has a "name" too.
@@ -133,6 +132,6 @@ def _description_by_values(guessed: ColumnMap, free: Sequence[str], sample: Sequ
     """Where only its values told the title, the names are no help: the column with the most prose."""
     taken = {name for names in guessed.values() for name in names}
     unclaimed = (name for name in free if guessed["title"] and name not in taken and not is_about_something_else(name))
-    lengths = {name: sum(len(value.split()) for value in set(filled_values(sample, name))) for name in unclaimed}
+    lengths = {name: sum(len(value.split()) for value in filled_values(sample, name)) for name in unclaimed}
     best = max(lengths, key=lengths.__getitem__, default="")
     return [best] if best and lengths[best] >= SHORTEST_DESCRIPTION * len(sample) else []

@@ -82,10 +82,11 @@ def _first_wide(top: Sequence[Line]) -> int:
 def _is_data(top: Sequence[Line], position: int, expected: Expectation) -> bool:
     """A header differs from its columns: it does not come back in them, and has no number or date where they do."""
     cells = top[position].cells
-    below = [line.cells for line in top[position + 1 :] if line.cells != cells]
+    above = [line for line in top[_first_wide(top) + 1 : position] if line.width == top[position].width]
+    others = [line.cells for line in (*top[position + 1 :], *above) if line.cells != cells]
     votes = 0
     for column, cell in enumerate(map(str.strip, cells)):
-        values = [value for row in below if column < len(row) and (value := row[column].strip())]
+        values = [value for row in others if column < len(row) and (value := row[column].strip())]
         if cell and values:
             shapes = [_DIGITS.sub("0", value) for value in values if _DIGITS.search(value)]
             if _DIGITS.search(cell):
@@ -94,7 +95,7 @@ def _is_data(top: Sequence[Line], position: int, expected: Expectation) -> bool:
                 votes -= 2
             else:
                 votes += cell in values or len(cell) > LONGEST_NAME
-    return votes > 0 or (votes == 0 and expected.is_data(cells, below))
+    return votes > 0 or (votes == 0 and expected.is_data(cells, others))
 
 
 def grid_table(lines: Iterable[Line], expected: Expectation, notes: Iterable[str] = (), separator: str = "") -> Table:

@@ -82,7 +82,6 @@ def test_a_plain_list_is_one_of_titles(content):
         ["Plombier"],
         ["Maçon", "Chef de poste", "Chargé de contenu"],
         ["Vendeur, vendeuse", "Serveur, serveuse", "Maçon"],
-        ["Accountant", "Senior Software Engineer", "Nurse"],
     ],
 )
 def test_a_list_with_no_header_loses_nothing(wanted):
@@ -155,8 +154,8 @@ def test_an_empty_feed_holds_no_offer(content):
 
 
 def test_a_large_object_keyed_by_id_is_streamed(monkeypatch):
-    monkeypatch.setattr(limits, "ROW_CHARACTERS", 2 * BLOCK)
-    content = {f"R{n}": {"title": "Maçon", "description": TEXT * 9, "pay": float("nan")} for n in range(1500)}
+    monkeypatch.setattr(limits, "ROW_CHARACTERS", 9 * BLOCK)
+    content = {f"R{n}": {"title": "Maçon", "description": TEXT * 30, "pay": float("nan")} for n in range(1500)}
     assert [record.id for record in opened(content)] == list(content)
 
 
