@@ -26,7 +26,7 @@ KIND_NAMES = {
     "rescore": _("Scoring"),
     "import": _("Import"),
     "delete_import": _("Deletion"),
-    "export": _("Export"),
+    "export": _("Export of a file"),
 }
 
 

@@ -1,5 +1,7 @@
 """Exports, streamed as files or prepared in the background."""
 
+from typing import Any
+
 from django.http import HttpResponseBase, StreamingHttpResponse
 from django.urls import reverse
 from django_filters.rest_framework import DjangoFilterBackend
@@ -12,13 +14,17 @@ from rest_framework.response import Response
 from offers.downloads import Download, Subject, find_prepared, send_prepared
 from offers.filters import OfferFilter
 from offers.models import Offer
+from romulus.api.errors import ErrorSerializer
 from romulus.api.runs import RunSerializer
 from romulus.api.views import ApiView
 from romulus.background.models import Run
 from romulus.roles import Role
 from romulus.tables import CONTENT_TYPES
 
-FILES = {(200, content_type.partition(";")[0]): OpenApiTypes.BINARY for content_type in CONTENT_TYPES.values()}
+FILES: dict[Any, Any] = {
+    (200, content_type.partition(";")[0]): OpenApiTypes.BINARY for content_type in CONTENT_TYPES.values()
+}
+FILES[409] = ErrorSerializer  # not ready, or being deleted
 
 
 class FormatQuery(serializers.Serializer):

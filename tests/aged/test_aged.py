@@ -19,6 +19,7 @@ from benchmarks.rig.installation import Installation
 from categorizer.training import request_training
 from categorizer.versions import load_model
 from matching.demo import FOLDER as TAXONOMIES
+from offers.downloads import Download
 from offers.models import Decision, Offer
 from ontology.catalogue import catalogue_of
 from ontology.editions import activate_edition, store_edition
@@ -96,6 +97,9 @@ def arguments(name, route, wanted, aged):
     values = {"code": "G1602", "suggested": "D1102", "token": aged.match_token, "file_format": "csv"}
     if thing and thing[1] in things:
         values["pk"] = things[thing[1]].pk
+    elif route.partition("<")[0].endswith("exports/"):
+        values["pk"] = Download("own_file", "xlsx", upload=aged.upload.pk).prepare(aged.people.admin).pk
+        execute(values["pk"])
     elif name == "api:training":
         values["pk"] = request_training().pk
     elif name == "revoke_token":

@@ -18,6 +18,7 @@ ANY_ROLE = """
 RECRUITER = """
     offers:imports offers:import offers:columns offers:own_file offers:rejected_rows offers:delete_import
     offers:export offers:delete offers:retry_import
+    offers:prepared offers:prepared_file api:prepared_export api:prepared_file
     api:offers/POST api:offer/DELETE api:offer_batch api:changes api:offers_export
     api:imports api:import api:rejected_rows api:import_export api:retry_import api:close_offer api:counts
 """
