@@ -3,9 +3,10 @@
 import random
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import cycle, islice
+from functools import partial
+from itertools import chain, cycle, islice
 from urllib.parse import urlencode
 
 from benchmarks.rig.client import Client, Credentials
@@ -47,26 +48,31 @@ def measure_categorize(port: int, credentials: Credentials, offers: Iterator[dic
     timings = [seconds_taken(client.post, CATEGORIZE, offer) for offer in islice(offers, 3 * REQUESTS)]
     report("Categorize route, one offer", spread(timings), "30 ms")
 
-    def call_in_turn(own: list[dict[str, str]]) -> list[float | None]:
-        client = Client(port, credentials)
-        return [_seconds_or_none(client, offer) for offer in own]
-
     shares = [list(islice(offers, REQUESTS_PER_CLIENT)) for _ in range(CLIENTS)]
-    started = time.perf_counter()
-    with ThreadPoolExecutor(CLIENTS) as threads:
-        outcomes = [outcome for share in threads.map(call_in_turn, shares) for outcome in share]
-    rate = len(outcomes) / (time.perf_counter() - started)
-    answered = [outcome for outcome in outcomes if outcome is not None]
-    result = f"{len(outcomes) - len(answered)} errors, {rate:.0f} a second, {spread(answered)}"
-    report(f"Categorize route, {CLIENTS} clients at once", result, "no error")
+    for name, call, target in (
+        ("A route that only checks the token", lambda client, offer: client.get("/api/v1/me/"), "baseline"),
+        ("Categorize route", lambda client, offer: client.post(CATEGORIZE, offer), "150 a second, p95 500 ms"),
+    ):
+        clients = [Client(port, credentials) for _ in shares]
+        started = time.perf_counter()
+        with ThreadPoolExecutor(CLIENTS) as threads:
+            outcomes = list(chain.from_iterable(threads.map(partial(_call_in_turn, call), clients, shares)))
+        rate = len(outcomes) / (time.perf_counter() - started)
+        answered = [outcome for outcome in outcomes if outcome is not None]
+        result = f"{len(outcomes) - len(answered)} errors, {rate:.0f} a second, {spread(answered)}"
+        report(f"{name}, {CLIENTS} clients at once", result, target)
 
 
-def _seconds_or_none(client: Client, offer: dict[str, str]) -> float | None:
-    try:
-        return seconds_taken(client.post, CATEGORIZE, offer)
-    except (RuntimeError, OSError):
-        client.connection.close()
-        return None
+def _call_in_turn(call: Callable[..., object], client: Client, offers: list[dict[str, str]]) -> list[float | None]:
+    """The seconds that each call took, or None for one that failed."""
+    outcomes: list[float | None] = []
+    for offer in offers:
+        try:
+            outcomes.append(seconds_taken(call, client, offer))
+        except (RuntimeError, OSError):
+            client.connection.close()
+            outcomes.append(None)
+    return outcomes
 
 
 def _lists(site: Installation) -> list[str]:
