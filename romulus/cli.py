@@ -1,5 +1,6 @@
 """The `romulus` command. Help needs neither Django nor a data folder, so it is instant."""
 
+import gc
 import os
 import sys
 from difflib import get_close_matches
@@ -56,6 +57,8 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         sys.exit(130)
+    finally:
+        gc.freeze()  # spares the collection at exit
 
 
 def _dispatch() -> None:
@@ -71,6 +74,7 @@ def _dispatch() -> None:
 
 def run_command(name: str) -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "romulus.settings")
+    gc.disable()  # starting up makes many objects and no garbage
     import django
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line, get_commands
@@ -84,6 +88,9 @@ def run_command(name: str) -> None:
         django.setup()
     except (ImproperlyConfigured, ValueError, OSError) as error:
         sys.exit(f"romulus: {error}")
+    finally:
+        gc.freeze()
+        gc.enable()
     if name != "help" and name not in get_commands():
         guess = "".join(f" Did you mean `{close}`?" for close in get_close_matches(name, get_commands(), n=1))
         sys.exit(f"romulus: there is no command `{name}`.{guess} `romulus --help` lists them.")

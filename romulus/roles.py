@@ -1,4 +1,4 @@
-"""The three roles, kept as groups, and the guard that views wear."""
+"""The three roles, kept as groups; the guard that views wear, and the links of the top bar that each role sees."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -8,6 +8,7 @@ from django.contrib.auth.models import AnonymousUser, Group, User
 from django.core.exceptions import PermissionDenied
 from django.db import models
 from django.http import HttpRequest, HttpResponseBase
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
@@ -62,3 +63,25 @@ def role_required(*roles: Role) -> Callable[[View], View]:
 
 def role_context(request: HttpRequest) -> dict[str, frozenset[str]]:
     return {"roles": roles_of(getattr(request, "user", AnonymousUser()))}
+
+
+SECTIONS = (
+    ("dashboard:home", _("Dashboard"), (Role.ADMIN,)),
+    ("review:screen", _("Review"), (Role.ANNOTATOR,)),
+    ("offers:imports", _("Imports"), (Role.RECRUITER,)),
+    ("offers:list", _("Offers"), ANYONE),
+    ("categorizer:try", _("Try it"), ANYONE),
+    ("ontology:browse", "ROME", ANYONE),
+    ("matching:list", _("Matching"), (Role.ANNOTATOR,)),
+    ("people", _("People"), (Role.ADMIN,)),
+)
+
+
+def navigation_context(request: HttpRequest) -> dict[str, Any]:
+    roles = role_context(request)["roles"]
+    links = []
+    for name, label, allowed in SECTIONS:
+        if not roles.isdisjoint(allowed):
+            url = reverse(name)
+            links.append({"url": url, "label": label, "current": request.path.startswith(url)})
+    return {"navigation": links}

@@ -85,7 +85,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "romulus.roles.role_context",
-                "romulus.navigation.navigation_context",
+                "romulus.roles.navigation_context",
                 "ontology.editions.edition_context",
             ],
         },
@@ -97,7 +97,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = redis_url()
 CELERY_BROKER_URL = REDIS_URL or "filesystem://localhost"
-CELERY_BROKER_TRANSPORT = None if REDIS_URL else "romulus.background.transport:Transport"
+CELERY_BROKER_TRANSPORT = None if REDIS_URL else "romulus.background.broker:Transport"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = (
     {"socket_connect_timeout": 2, "max_retries": 0}
     if REDIS_URL

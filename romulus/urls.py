@@ -3,6 +3,7 @@
 from django.urls import include, path
 
 from romulus.api.urls import no_such_route
+from romulus.monitoring import views as monitoring
 
 APPS_WITH_PAGES = ("ontology", "offers", "categorizer", "review", "matching", "dashboard")
 APPS_WITH_API = ("romulus", "ontology", "offers", "categorizer", "review", "matching", "dashboard")
@@ -11,7 +12,9 @@ api_routes = [path("", include(f"{app}.api.urls")) for app in APPS_WITH_API]
 
 urlpatterns = [
     path("", include("romulus.accounts.urls")),
-    path("", include("romulus.monitoring.urls")),
+    path("healthz", monitoring.health, name="health"),
+    path("readyz", monitoring.readiness, name="readiness"),
+    path("metrics", monitoring.metrics, name="metrics"),
     *(path("", include(f"{app}.urls")) for app in APPS_WITH_PAGES),
     path("api/v1/", include(([*api_routes, no_such_route], "api"))),
 ]

@@ -12,8 +12,7 @@ from categorizer.recalls import Criteria, start_recall
 from categorizer.threshold import change_policy
 from correctness.models import Policy, System
 from correctness.policy import SETTINGS, policy_of
-from romulus.api.fields import IdField
-from romulus.api.runs import RunSerializer
+from romulus.api.serializers import IdField, RunSerializer
 from romulus.api.views import ApiView
 from romulus.roles import Role
 

@@ -12,7 +12,7 @@ from categorizer.threshold import activate_version
 from categorizer.training import request_training
 from categorizer.versions import active_version
 from ranking.objectives import OBJECTIVES
-from romulus.api.runs import RunSerializer
+from romulus.api.serializers import RunSerializer
 from romulus.api.views import ApiView
 from romulus.background.models import Run
 from romulus.roles import Role

@@ -8,7 +8,7 @@ from rest_framework import serializers
 from matching.files.items import LONGEST_TEXT, MOST_LEVELS, MOST_ROWS
 from matching.models import LONGEST_NAME, Matching, Taxonomy
 from matching.outcomes import State
-from romulus.api.fields import IdField
+from romulus.api.serializers import IdField
 from romulus.tables import CONTENT_TYPES
 
 

@@ -17,9 +17,8 @@ from offers.importing.uploads import import_file, retry
 from offers.models import Import, ImportRow
 from offers.reading import FIELDS, parse_map_options
 from offers.reading.dates import DATE_ORDERS
-from romulus.api.fields import IdField
 from romulus.api.paging import OldestFirst
-from romulus.api.runs import RunSerializer
+from romulus.api.serializers import IdField, RunSerializer
 from romulus.api.views import ApiView
 from romulus.roles import Role
 from romulus.tables.columns import LAST_HEADER_ROW

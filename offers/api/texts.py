@@ -8,7 +8,7 @@ from rest_framework import serializers
 from offers.reading import clean_text
 from offers.reading.offer_file import FIELD_CHARACTERS, TITLE_CHARACTERS
 from offers.records import OFFER_FIELDS
-from romulus.api.fields import RawTextField
+from romulus.api.serializers import RawTextField
 
 MAX_BATCH = 1000
 EXAMPLE = {"title": "Boulanger H/F", "description": "Vous pétrissez, façonnez et cuisez le pain."}

@@ -1,13 +1,20 @@
-"""Changing people's roles and access, without ever leaving the installation with no admin."""
+"""People's roles, passwords and one-time links. The installation is never left with no admin."""
 
 import secrets
+import sys
 from collections.abc import Collection
+from datetime import timedelta
+from getpass import getpass
 
 from axes.utils import reset as lift_lockout
+from django.conf import settings
 from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.models import Group, User
+from django.contrib.auth.password_validation import validate_password
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.contrib.sessions.models import Session
+from django.core.exceptions import ValidationError
+from django.core.signing import BadSignature, TimestampSigner
 from django.db import transaction
 from django.db.models import Q
 from django.urls import reverse
@@ -19,6 +26,9 @@ from django.utils.translation import gettext
 from romulus.accounts.models import PasswordLink
 from romulus.errors import UserError
 from romulus.roles import Role, set_roles
+from romulus.serving.server import address_at
+
+VALIDITY = timedelta(days=1)  # of the first admin's link, which only someone who can run commands ever sees
 
 
 class LinkTokens(PasswordResetTokenGenerator):
@@ -75,3 +85,37 @@ def _sign_out(person: User) -> None:
     live = Session.objects.filter(expire_date__gt=timezone.now())
     theirs = [session.pk for session in live if session.get_decoded().get(SESSION_KEY) == str(person.pk)]
     Session.objects.filter(pk__in=theirs).delete()
+
+
+def invitation(address: str = "") -> str | None:
+    """The line to print, or None once there is an admin. By default, it leads to where `serve` will listen."""
+    if has_admin():
+        return None
+    address = address or settings.PUBLIC_URL or address_at(settings.ROMULUS_HOST, settings.ROMULUS_PORT)
+    path = reverse("first_admin", args=[_signer().sign("admin")], urlconf="romulus.accounts.urls")
+    return f"Create the first admin (this link works once, for a day): {address.rstrip('/')}{path}"
+
+
+def opens(key: str) -> bool:
+    try:
+        _signer().unsign(key, max_age=VALIDITY)
+    except BadSignature:
+        return False
+    return not has_admin()
+
+
+def _signer() -> TimestampSigner:
+    return TimestampSigner(salt="romulus.first-admin", sep=".")
+
+
+def ask_password() -> str:
+    """Twice at a terminal, or else the first line of standard input: an argument would stay in the shell's history."""
+    if not sys.stdin.isatty():
+        password = sys.stdin.readline().rstrip("\r\n")
+    elif (password := getpass("Password: ")) != getpass("Again: "):
+        raise UserError("The two passwords differ.")
+    try:
+        validate_password(password)
+    except ValidationError as error:
+        raise UserError(" ".join(error.messages)) from error
+    return password

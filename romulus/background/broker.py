@@ -2,10 +2,18 @@
 
 import logging
 import os
+import time
+import uuid
+from contextlib import suppress
+from pathlib import Path
+from queue import Empty
+from typing import Any
 
 from celery import Celery
 from django.conf import settings
 from kombu.exceptions import OperationalError as BrokerError
+from kombu.transport import filesystem
+from kombu.utils.json import dumps, loads
 
 logger = logging.getLogger(__name__)
 
@@ -39,3 +47,31 @@ def send(run_id: int, queue: str) -> None:
         app.send_task(EXECUTE_RUN, (run_id,), queue=queue, retry=False, ignore_result=True)
     except BrokerError as error:
         logger.warning("Run %s will be sent when the broker is back: %s", run_id, error)
+
+
+class Channel(filesystem.Channel):
+    """Kombu's filesystem broker, made safe for several processes: with its own, a reader can get half a message."""
+
+    supports_fanout = False  # Romulus never broadcasts, and workers that start together race on the routing table
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        Path(self.data_folder_out).mkdir(parents=True, exist_ok=True)
+
+    def _put(self, queue: str, message: dict[str, Any], **kwargs: Any) -> None:  # type: ignore[override]
+        draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}.{queue}.draft")
+        draft.write_text(dumps(message))
+        draft.rename(draft.with_suffix(".msg"))
+
+    def _get(self, queue: str, timeout: float | None = None) -> dict[str, Any]:
+        for message in sorted(Path(self.data_folder_in).glob(f"*.{queue}.msg")):
+            # Whoever removes the file has the message. One that a power cut left empty is sent again like any lost one.
+            with suppress(FileNotFoundError, ValueError):
+                content = message.read_bytes()
+                message.unlink()
+                return loads(content)
+        raise Empty
+
+
+class Transport(filesystem.Transport):
+    Channel = Channel

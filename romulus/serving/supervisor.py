@@ -1,10 +1,15 @@
-"""Starts child processes, starts them again when they die, and stops them."""
+"""Starts child processes, starts them again when they die, and stops them.
+
+Each child is `python -m romulus.serving.supervisor MODULE ARGUMENTS…`, which runs MODULE while the supervisor lives.
+"""
 
 import logging
 import os
+import runpy
 import signal
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -36,7 +41,7 @@ class Child:
         if not self._process and time.monotonic() >= self._started_at:
             self._started_at = time.monotonic()
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "romulus.serving.tethered", *self.arguments],
+                [sys.executable, "-P", "-m", "romulus.serving.supervisor", *self.arguments],
                 stdin=subprocess.PIPE,
                 stdout=sys.__stderr__,
                 env=os.environ | self.environment,
@@ -83,3 +88,15 @@ def _stop_signals() -> Iterator[list[int]]:
             previous = signal.signal(number, lambda number, frame: received.append(number))
             restore.callback(signal.signal, number, previous)
         yield received
+
+
+def die_with_supervisor() -> None:
+    # Only the supervisor holds the other end of standard input, so this returns however it ends, even on kill -9.
+    os.read(sys.stdin.fileno(), 1)
+    os.killpg(os.getpid(), signal.SIGKILL)
+
+
+if __name__ == "__main__":
+    threading.Thread(target=die_with_supervisor, daemon=True).start()
+    del sys.argv[0]
+    runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)

@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
 from django.test import Client
 
-from romulus.accounts import first_admin
+from romulus.accounts import people
 from romulus.roles import roles_of
 from tests.factories import PASSWORD
 
@@ -18,7 +18,7 @@ def sign_in(name, password=PASSWORD):
 
 
 def invitation_path():
-    return first_admin.invitation("http://here").partition("http://here")[2]
+    return people.invitation("http://here").partition("http://here")[2]
 
 
 def command(monkeypatch, typed, *arguments):
@@ -46,12 +46,12 @@ def test_the_first_admins_link_works_once(db, client):
     assert client.post(path, FIRST).url == "/"
     assert client.get("/people/").status_code == 200
     assert Client().post(path, FIRST | {"username": "second"}).status_code == 403
-    assert (first_admin.invitation(), User.objects.count()) == (None, 1)
+    assert (people.invitation(), User.objects.count()) == (None, 1)
 
 
 def test_a_guessed_or_old_link_creates_nobody(db, client, monkeypatch):
     assert client.post("/welcome/admin/", FIRST).status_code == 403
-    monkeypatch.setattr(first_admin, "VALIDITY", timedelta(seconds=-1))
+    monkeypatch.setattr(people, "VALIDITY", timedelta(seconds=-1))
     assert client.post(invitation_path(), FIRST).status_code == 403
     assert not User.objects.exists()
 

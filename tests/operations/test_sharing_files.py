@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from kombu import Connection
 
 from benchmarks.rig.waiting import wait_for
-from romulus.background.transport import Transport
+from romulus.background.broker import Transport
 
 BATCHES_WITHOUT_A_BREAK = """
 import time

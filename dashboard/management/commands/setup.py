@@ -20,7 +20,7 @@ from ontology.export import read_export
 from ontology.models import Edition
 from ontology.records import EditionRecord
 from ontology.starter import read_starter
-from romulus.accounts.first_admin import invitation
+from romulus.accounts.people import invitation
 from romulus.commands import RomulusCommand
 from romulus.errors import UserError
 from romulus.roles import Role

@@ -17,9 +17,8 @@ from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
-from romulus.accounts.first_admin import opens
 from romulus.accounts.forms import FirstAdminForm
-from romulus.accounts.people import LinkTokens, has_admin, lock_admins
+from romulus.accounts.people import LinkTokens, has_admin, lock_admins, opens
 from romulus.roles import Role, SignedInRequest, roles_of, set_roles
 
 LANDING_PAGES = {Role.ADMIN: "dashboard:home", Role.ANNOTATOR: "review:screen", Role.RECRUITER: "offers:imports"}

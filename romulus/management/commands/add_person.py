@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from romulus.accounts.forms import NewPersonForm
-from romulus.accounts.prompts import ask_password
+from romulus.accounts.people import ask_password
 from romulus.commands import RomulusCommand
 from romulus.errors import UserError
 from romulus.roles import Role

@@ -5,8 +5,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 
-from romulus.accounts.people import set_password
-from romulus.accounts.prompts import ask_password
+from romulus.accounts.people import ask_password, set_password
 from romulus.commands import RomulusCommand
 from romulus.errors import UserError
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.conf import settings
 
-from romulus.accounts.first_admin import invitation
+from romulus.accounts.people import invitation
 from romulus.commands import RomulusCommand
 from romulus.serving.server import address_of, listen, serve
 

@@ -1,8 +1,25 @@
-"""Background work as the API shows it."""
+"""Fields and serializers that several apps need."""
+
+from typing import Any
 
 from rest_framework import serializers
 
 from romulus.background.models import Run, Worker
+
+LARGEST_ID = 2**63 - 1
+
+
+class IdField(serializers.IntegerField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=1, max_value=LARGEST_ID, **options)
+
+
+class RawTextField(serializers.CharField):
+    """Takes text as it was scraped, NUL characters included, for a caller that cleans it."""
+
+    def __init__(self, *, max_length: int) -> None:
+        super().__init__(max_length=max_length, allow_blank=True, allow_null=True, required=False)
+        self.validators = [check for check in self.validators if hasattr(check, "limit_value")]
 
 
 class RunSerializer(serializers.Serializer):
