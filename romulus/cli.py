@@ -80,8 +80,11 @@ def run_command(name: str) -> None:
     from django.core.management import execute_from_command_line, get_commands
     from django.db import DatabaseError
 
+    from romulus.background.processes import limit_numeric_threads
     from romulus.environment import use_demo_folder
 
+    if name == "categorize":
+        limit_numeric_threads()
     try:
         if name == "demo":
             use_demo_folder()

@@ -1,8 +1,12 @@
 """romulus categorize FILE"""
 
+import sys
 from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor
+from functools import partial
+from importlib import import_module
 from itertools import islice
 from typing import IO, Any
 
@@ -15,10 +19,13 @@ from offers.reading import OfferFile, OfferRecord, Rejection, parse_map_options
 from offers.records import OfferText
 from romulus.answers import ANSWER_COLUMNS, Output, add_output_arguments, write_answers
 from romulus.commands import RomulusCommand
+from romulus.concurrency import map_in_processes, usable_cores
+from romulus.errors import UserError
 from romulus.tables import Row, open_file
 from romulus.tables.columns import describe
 from romulus.tables.json_records import as_loaded
 
+FIRST_BATCH = 250  # is ranked while the other cores wait
 BATCH = 1000
 LISTED_ROWS = 20
 ADDED = {f"romulus_{name}": name for name in ANSWER_COLUMNS if name not in ("id", "title", "model", "suggestions")}
@@ -33,9 +40,19 @@ class Command(RomulusCommand):
         parser.add_argument(
             "--keep-columns", action="store_true", help="write the file's own columns, then the answers as romulus_…"
         )
+        parser.add_argument(
+            "--processes", type=int, default=usable_cores(), metavar="N", help="default: one a core, %(default)s here"
+        )
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        _import_nltk_alone()
+        super().run_from_argv(argv)
 
     def handle(self, *args: Any, **options: Any) -> None:
         self.counts: Counter[str] = Counter()
+        self.processes = options["processes"]
+        if self.processes < 1:
+            raise UserError("--processes must be 1 or more.")
         output = Output.of(options, self.say)
         with open_file(options["file"]) as file, self.progress("Categorizing") as show:
             size = file.seek(0, 2)
@@ -79,12 +96,21 @@ class Command(RomulusCommand):
         return Router.starter()
 
     def _rows(self, offer_file: OfferFile, advance: Callable[[], None]) -> Iterator[tuple[Row, dict[str, Any]]]:
-        router, records = self._router(), iter(offer_file)
-        while batch := list(islice(records, BATCH)):
-            answers = categorize(list(map(self._offer, batch)), router)
-            self.counts.update(answer["decision"] for answer in answers)
-            yield from zip((record.row for record in batch), answers, strict=True)
-            advance()
+        answer = partial(categorize, router=self._router())
+        try:
+            for rows, answers in map_in_processes(answer, self._batches(offer_file), self.processes):
+                self.counts.update(answer["decision"] for answer in answers)
+                yield from zip(rows, answers, strict=True)
+                advance()
+        except BrokenExecutor as error:
+            raise UserError("A process was killed, perhaps for lack of memory: try fewer --processes.") from error
+
+    def _batches(self, offer_file: OfferFile) -> Iterator[tuple[list[Row], list[tuple[str, OfferText]]]]:
+        records = iter(offer_file)
+        size = FIRST_BATCH
+        while batch := list(islice(records, size)):
+            yield [record.row for record in batch], list(map(self._offer, batch))
+            size = BATCH
 
     def _offer(self, record: OfferRecord | Rejection) -> tuple[str, OfferText]:
         """A row that cannot be read keeps its place in the output, with no category."""
@@ -99,3 +125,14 @@ class Command(RomulusCommand):
 def _own(row: Row, output: Output) -> dict[str, Any]:
     """JSON Lines can give a record back with its nesting and its types."""
     return as_loaded(row.record) if row.record and output.file_format == "jsonl" else row.cells
+
+
+def _import_nltk_alone() -> None:
+    """NLTK spends a second importing these, if it can, for tools that Romulus does not use. Not safe among threads."""
+    hidden = {"scipy.stats", "sklearn"} - sys.modules.keys()
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        import_module("nltk")
+    finally:
+        for name in hidden:
+            del sys.modules[name]
