@@ -9,11 +9,11 @@ class RomulusConfig(AppConfig):
     name = "romulus"
 
     def ready(self) -> None:
-        from romulus.background.processes import make_writers_take_turns
         from romulus.background.runs import KINDS, RunKind
         from romulus.backups.sequences import keep_counters, note_counters
+        from romulus.disk import queue_writers
 
-        connection_created.connect(make_writers_take_turns)
+        connection_created.connect(queue_writers)
         pre_migrate.connect(note_counters, self)
         post_migrate.connect(keep_counters, self)
         KINDS["upkeep"] = RunKind("romulus.background.upkeep.do_upkeep", keep=False)

@@ -1,5 +1,6 @@
 """The base of every command: a mistake is one line, and work is finished before returning unless workers exist."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -8,14 +9,12 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
-from rich.console import Console
-from rich.progress import Progress
 
 from romulus.background.models import Run, Worker
-from romulus.background.processes import collect_garbage_less_often, running_command
+from romulus.background.processes import collect_garbage_less_often
 from romulus.background.runs import finish_abandoned
+from romulus.disk import disk_problem, running_command
 from romulus.errors import UserError
-from romulus.monitoring.health import disk_problem
 
 
 class RomulusCommand(BaseCommand):
@@ -77,7 +76,12 @@ class RomulusCommand(BaseCommand):
     @contextmanager
     def progress(self, label: str) -> Iterator[Callable[[float], None]]:
         """Show a bar on standard error, if that is a terminal; the callback takes the share done."""
-        console = Console(stderr=True)
-        with Progress(console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal) as bar:
+        if not sys.stderr.isatty():
+            yield lambda share: None
+            return
+        from rich.console import Console
+        from rich.progress import Progress
+
+        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
             task = bar.add_task(label, total=1)
             yield lambda share: bar.update(task, completed=share)

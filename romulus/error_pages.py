@@ -12,8 +12,8 @@ from django.utils.translation import gettext
 from django.views import defaults
 
 from romulus.api.errors import error_body
+from romulus.disk import disk_problem
 from romulus.errors import Conflict, UserError
-from romulus.monitoring.health import disk_problem
 from romulus.outbox import refusal
 
 

@@ -15,7 +15,7 @@ from offers.downloads import Download, Subject, find_prepared, send_prepared
 from offers.filters import OfferFilter
 from offers.models import Offer
 from romulus.api.errors import ErrorSerializer
-from romulus.api.runs import RunSerializer
+from romulus.api.serializers import RunSerializer
 from romulus.api.views import ApiView
 from romulus.background.models import Run
 from romulus.roles import Role

@@ -15,8 +15,8 @@ from django.utils.translation import gettext
 
 from romulus.background.models import Queue, Run, Superseded, Worker, silence_limit
 from romulus.background.processes import heartbeat
+from romulus.disk import disk_problem
 from romulus.errors import UserError
-from romulus.monitoring.health import disk_problem
 
 logger = logging.getLogger(__name__)
 

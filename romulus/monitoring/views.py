@@ -8,7 +8,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from romulus.monitoring.health import broker_answers, database_answers, disk_problem
+from romulus.disk import disk_problem
+from romulus.monitoring.health import broker_answers, database_answers
 from romulus.monitoring.metrics import exposition
 from romulus.roles import Role, has_role
 

@@ -10,7 +10,7 @@ from django.utils.timesince import timesince
 from django.utils.translation import gettext
 
 from romulus.background.models import Run, Worker
-from romulus.monitoring.health import disk_problem
+from romulus.disk import disk_problem
 
 register = template.Library()
 

@@ -9,8 +9,9 @@ from django.db import connection
 
 from romulus.background.models import Queue, Run, Worker
 from romulus.commands import RomulusCommand
+from romulus.disk import disk_problem
 from romulus.errors import UserError
-from romulus.monitoring.health import broker_problem, disk_problem
+from romulus.monitoring.health import broker_problem
 
 
 class Command(RomulusCommand):
