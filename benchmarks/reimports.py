@@ -1,6 +1,6 @@
 """What importing an unchanged file again adds to a SQLite database, beside keeping a compressed copy of it each time.
 
-    python -m benchmarks.reimports [../shared] [--rows 1000] [--times 120]
+python -m benchmarks.reimports [../shared] [--rows 1000] [--times 120]
 """
 
 import argparse

@@ -124,10 +124,11 @@ class Postgres(Service):
     def create_database(self, copy_of: str = "template0") -> str:
         """Return the URL of an empty database, or of a copy of the one whose name or URL is given."""
         name = f"romulus_{next(self._numbers)}"
-        with closing(self._connect()) as connection:
-            connection.autocommit = True
-            connection.cursor().execute(f"CREATE DATABASE {name} TEMPLATE {copy_of.rpartition('/')[2]}")
+        self._execute(f"CREATE DATABASE {name} TEMPLATE {copy_of.rpartition('/')[2]}")
         return self.url(name)
+
+    def drop_database(self, url: str) -> None:
+        self._execute(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
 
     def local_arguments(self) -> list[str]:
         fsync = "on" if self.durable else "off"
@@ -139,6 +140,11 @@ class Postgres(Service):
         except psycopg2.OperationalError:
             return False
         return True
+
+    def _execute(self, statement: str) -> None:
+        with closing(self._connect()) as connection:
+            connection.autocommit = True
+            connection.cursor().execute(statement)
 
     def _connect(self) -> Any:
         return psycopg2.connect(self.url("postgres"))

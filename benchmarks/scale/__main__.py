@@ -14,11 +14,11 @@ from benchmarks.rig.offers import invent_offers, write_offers
 from benchmarks.rig.services import Postgres, Redis
 from benchmarks.scale.fairness import measure_fairness
 from benchmarks.scale.latency import measure_categorize, measure_pages
-from benchmarks.scale.throughput import measure_import, peak_megabytes
+from benchmarks.scale.throughput import measure_import, measure_ranker, peak_megabytes
 from benchmarks.scale.timing import report
 
 PARTS = ("one-worker", "two-workers", "fairness")
-MOST_FOR_ONE_WORKER = 100_000
+REFERENCE = 100_000  # offers: the most for one worker, and what a larger run is compared with
 MOST_FOR_FAIRNESS = 30_000
 # The reviews that the benchmark makes are arbitrary, so they must not set off a training.
 SETTINGS = {"SECRET_KEY": "one-key-so-that-sessions-hold-in-every-copy", "RETRAIN_AFTER": "0"}
@@ -52,15 +52,23 @@ class Bench:
             Installation(self.folder / name, DATABASE_URL=database, REDIS_URL=redis.url, **SETTINGS) as site,
         ):
             yield site
+        self.postgres.drop_database(database)  # or its vacuuming would slow the next part
 
     def one_worker(self, offers: int) -> None:
-        offers = min(offers, MOST_FOR_ONE_WORKER)
+        offers = min(offers, REFERENCE)
         with self.cluster("one-worker") as site:
-            measure_import(site, self.file(offers), offers, workers=1)
+            measure_import(site, self.postgres, self.file(offers), offers, workers=1)
 
     def two_workers(self, offers: int) -> None:
+        reference = None
+        if offers > REFERENCE:
+            with self.cluster("reference") as site:
+                reference = measure_import(site, self.postgres, self.file(REFERENCE), REFERENCE, workers=2)
         with self.cluster("two-workers") as site:
-            measure_import(site, self.file(offers), offers, workers=2)
+            rate = measure_import(site, self.postgres, self.file(offers), offers, workers=2)
+            if reference:
+                report(f"Rate at {offers:,} against the rate at {REFERENCE:,}", f"{rate / reference:.2f}", "0.85")
+            measure_ranker(site)
             port = site.port_of(server := site.serve())
             measure_pages(site, Client(port, self.admin), self.fresh_offers)
             site.wait_until_idle(900)
