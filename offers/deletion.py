@@ -157,10 +157,10 @@ def _withdraw(ids: Collection[int], rows: QuerySet[ImportRow], heirs: QuerySet[I
     EarlierText.objects.filter(pk__in=[row[0] for row in unheld]).delete()
     DeletedOffer.objects.bulk_create(DeletedOffer(offer.pk, offer.source, offer.external_id) for offer in gone)
     Offer.objects.filter(pk__in=[offer.pk for offer in gone]).delete()
-    bodies = (*(body for _, body, _ in going), *(offer.body_id for offer in gone), *(row[3] for row in unheld))
+    texts = (*(body for _, body, _ in going), *(offer.body_id for offer in gone), *(row[3] for row in unheld))
     erase_unheld(
         contents={content for content, *_ in going},
-        bodies=set(filter(None, bodies)),
+        texts=set(filter(None, texts)),
         groups={*(offer.group for offer in gone), *(row[4] for row in unheld)},
     )
     return min(erased, default=None)
@@ -215,11 +215,8 @@ def _restate(offers: Sequence[Offer], surviving: dict[int, _Rows], withdrawn: He
         if offer.body_id != rows.body and (offer.pk, offer.text_hash) in withdrawn:
             reverted.append(offer)
     Offer.objects.save_all(changed, ["origin", "urgent", "posted_on"])
-    bodies = StoredText.objects.in_bulk({surviving[offer.pk].body for offer in reverted})
-    texts = [bodies[surviving[offer.pk].body].text for offer in reverted]
-    rewrite(
-        [(o, Incoming.of(o.source, o.external_id, text)) for o, text in zip(reverted, texts, strict=True)], bulk=True
-    )
+    stored = StoredText.objects.in_bulk({surviving[offer.pk].body for offer in reverted})
+    rewrite([(o, Incoming.of(o.source, o.external_id, stored[surviving[o.pk].body].text)) for o in reverted], bulk=True)
 
 
 def _decide_again(orphans: Sequence[Offer]) -> None:

@@ -47,11 +47,11 @@ def erase_decisions(
     return erased
 
 
-def erase_unheld(contents: Collection[int], bodies: Collection[int], groups: Collection[int]) -> None:
+def erase_unheld(contents: Collection[int], texts: Collection[int], groups: Collection[int]) -> None:
     """Of these, delete those that nothing refers to any more."""
     RowContent.objects.filter(_unused(ImportRow, "content"), pk__in=contents).defer("packed_cells").delete()
     unheld = [_unused(model, "body") for model in (RowContent, Offer, EarlierText)]
-    StoredText.objects.filter(*unheld, pk__in=bodies).only("pk").delete()
+    StoredText.objects.filter(*unheld, pk__in=texts).only("pk").delete()
     GroupFingerprint.objects.filter(_unused(Offer, "group"), _unused(EarlierText, "group"), pk__in=groups).delete()
 
 

@@ -142,11 +142,11 @@ def _store(upload: Import, lines: Sequence[_Line], catalogue: Catalogue, *, urge
     ]
     decided, overruled = enter_verdicts(judged, upload, catalogue) if judged else (set(), set())
     rows = {line.number: _NewRow(upload.pk, line.number, line.reason) for line in lines}
-    bodies, outcomes = {}, []
+    text_ids, outcomes = {}, []
     for (line, incoming), (offer, change) in zip(accepted, stored, strict=True):
         row = rows[line.number]
         row.offer_id, row.change, row.reason = offer.pk, change, line.verdict.warning
-        row.urgent, row.posted_on, bodies[line.number] = urgent, incoming.posted_on, offer.body_id
+        row.urgent, row.posted_on, text_ids[line.number] = urgent, incoming.posted_on, offer.body_id
         if line.verdict.codes is not None:
             if offer.pk in overruled:
                 row.reason = _("Its code was left out: a person has decided otherwise here.")
@@ -155,7 +155,7 @@ def _store(upload: Import, lines: Sequence[_Line], catalogue: Catalogue, *, urge
             if offer.pk in decided and change == Change.UNCHANGED:
                 row.change = Change.UPDATED
         outcomes.append(Stored(offer, Change(row.change)))
-    _store_rows(rows, lines, bodies)
+    _store_rows(rows, lines, text_ids)
     counts = Counter(row.change or "rejected" for row in rows.values())
     counts.update(validations=len(decided), warnings=sum(bool(row.change and row.reason) for row in rows.values()))
     for name in COUNTS:
@@ -166,8 +166,8 @@ def _store(upload: Import, lines: Sequence[_Line], catalogue: Catalogue, *, urge
     return outcomes
 
 
-def _store_rows(rows: dict[int, _NewRow], lines: Sequence[_Line], bodies: dict[int, int | None]) -> None:
-    fields = [{"body_id": bodies.get(line.number), "packed_cells": line.packed} for line in lines]
+def _store_rows(rows: dict[int, _NewRow], lines: Sequence[_Line], text_ids: dict[int, int | None]) -> None:
+    fields = [{"body_id": text_ids.get(line.number), "packed_cells": line.packed} for line in lines]
     digests = [content_digest(**content) for content in fields]  # type: ignore[arg-type]
     ids = store_once(RowContent, digests, dict(zip(digests, fields, strict=True)).__getitem__)
     for line, digest in zip(lines, digests, strict=True):

@@ -1,24 +1,25 @@
 """Give a batch of offers their text, in a fixed number of queries: create them, update them, and have them scored."""
 
+import hashlib
 from collections.abc import Collection, Sequence
 from datetime import date
 from functools import partial
 from operator import attrgetter
 from typing import NamedTuple
 
-from django.db.models import CharField, Func
+from django.db.models import CharField, Func, Q
 
-from offers.importing.groups import assign_groups
-from offers.models import Change, EarlierText, Import, Offer, OfferQuerySet, StoredText, TitleWords
+from offers.models import Change, EarlierText, GroupFingerprint, Import, Offer, OfferQuerySet, StoredText, TitleWords
 from offers.models.bulk import Among, insert_all, insert_rows, lock_texts, retrying
 from offers.models.texts import store_once
 from offers.records import OfferText
-from offers.reposts import Fingerprint, fingerprint
+from offers.reposts import Fingerprint, RepostIndex, fingerprint
 from offers.search import searchable
 from offers.signals import offers_need_scoring
 from offers.standing import DECIDED_FIELDS, OPINION_FIELDS, find_decisions, forget_opinion, settle
 from ontology.catalogue import active_catalogue
 
+KEY_FIELDS = ("key_0", "key_1", "key_2")
 ROW_FIELDS = ("origin", "body", "title", "text_hash", "group", "urgent", "posted_on")
 REWRITTEN_FIELDS = (*ROW_FIELDS, *OPINION_FIELDS, *DECIDED_FIELDS)
 
@@ -81,10 +82,10 @@ def rewrite(changes: Sequence[tuple[Offer, Incoming]], *, bulk: bool) -> None:
     offers = [offer for offer, _ in changes]
     known = [offer for offer in offers if offer.pk]
     texts = {entry.text_hash: entry.text for _, entry in changes}
-    bodies = store_once(StoredText, texts, lambda digest: texts[digest]._asdict())
+    text_ids = store_once(StoredText, texts, lambda digest: texts[digest]._asdict())
     insert_all(_as_earlier(offer) for offer in known if offer.body_id)
     for offer, entry in changes:
-        offer.title, offer.text_hash, offer.body_id = entry.text.title, entry.text_hash, bodies[entry.text_hash]
+        offer.title, offer.text_hash, offer.body_id = entry.text.title, entry.text_hash, text_ids[entry.text_hash]
     assign_groups([(offer, entry.fingerprint) for offer, entry in changes])
     _take_back_opinions(known)
     find_decisions(offers)
@@ -97,6 +98,25 @@ def rewrite(changes: Sequence[tuple[Offer, Incoming]], *, bulk: bool) -> None:
     insert_rows(TitleWords, titles, or_update=["words"] if known else None)
     if unassigned := [offer.pk for offer in offers if offer.status != Offer.Status.AUTO]:
         offers_need_scoring.send(Offer, ids=unassigned, bulk=bulk)
+
+
+def assign_groups(offers: Sequence[tuple[Offer, Fingerprint | None]]) -> None:
+    """Put each offer in the group of those that it reposts, in memory, and store the fingerprints of new groups."""
+    index = _stored_candidates([fingerprint for _, fingerprint in offers if fingerprint])
+    founded = []
+    for offer, fingerprint in offers:
+        if fingerprint is None:
+            offer.group = _group_number(offer.source, offer.external_id, offer.text_hash)
+        elif (group := index.find(fingerprint)) is not None:
+            offer.group = group
+        else:
+            # Numbered after the text, so that two workers who meet it at once agree.
+            offer.group = _group_number(offer.text_hash)
+            # A full key is not stored again, or each look-up of it would read more rows than the last.
+            keys = [key if index.has_room(key) else offer.group for key in fingerprint.keys]
+            index.add(offer.group, fingerprint)
+            founded.append(dict(zip(KEY_FIELDS, keys, strict=True), group=offer.group, signature=fingerprint.signature))
+    insert_rows(GroupFingerprint, founded, or_update=[])
 
 
 def give_opinion(offer: Offer, earlier: EarlierText | None, codes: Collection[str]) -> None:
@@ -150,3 +170,18 @@ def _take_back_opinions(offers: Sequence[Offer]) -> None:
         if text:
             taken.append(text.pk)
     EarlierText.objects.filter(pk__in=taken).delete()
+
+
+def _stored_candidates(fingerprints: Sequence[Fingerprint]) -> RepostIndex:
+    index = RepostIndex()
+    if fingerprints:
+        bands = zip(*(fingerprint.keys for fingerprint in fingerprints), strict=True)
+        any_key = Q(*(Among(name, keys) for name, keys in zip(KEY_FIELDS, bands, strict=True)), _connector=Q.OR)
+        candidates = GroupFingerprint.objects.filter(any_key).values_list("group", "signature", *KEY_FIELDS)
+        for group, signature, *keys in candidates:
+            index.add(group, Fingerprint(tuple(keys), bytes(signature)))
+    return index
+
+
+def _group_number(*parts: str) -> int:
+    return int.from_bytes(hashlib.blake2b("\x1f".join(parts).encode(), digest_size=8).digest()) >> 1
