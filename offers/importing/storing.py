@@ -102,20 +102,20 @@ def rewrite(changes: Sequence[tuple[Offer, Incoming]], *, bulk: bool) -> None:
 
 def assign_groups(offers: Sequence[tuple[Offer, Fingerprint | None]]) -> None:
     """Put each offer in the group of those that it reposts, in memory, and store the fingerprints of new groups."""
-    index = _stored_candidates([fingerprint for _, fingerprint in offers if fingerprint])
+    index = _stored_candidates([own for _, own in offers if own])
     founded = []
-    for offer, fingerprint in offers:
-        if fingerprint is None:
+    for offer, own in offers:
+        if own is None:
             offer.group = _group_number(offer.source, offer.external_id, offer.text_hash)
-        elif (group := index.find(fingerprint)) is not None:
+        elif (group := index.find(own)) is not None:
             offer.group = group
         else:
             # Numbered after the text, so that two workers who meet it at once agree.
             offer.group = _group_number(offer.text_hash)
             # A full key is not stored again, or each look-up of it would read more rows than the last.
-            keys = [key if index.has_room(key) else offer.group for key in fingerprint.keys]
-            index.add(offer.group, fingerprint)
-            founded.append(dict(zip(KEY_FIELDS, keys, strict=True), group=offer.group, signature=fingerprint.signature))
+            keys = [key if index.has_room(key) else offer.group for key in own.keys]
+            index.add(offer.group, own)
+            founded.append(dict(zip(KEY_FIELDS, keys, strict=True), group=offer.group, signature=own.signature))
     insert_rows(GroupFingerprint, founded, or_update=[])
 
 
@@ -175,7 +175,7 @@ def _take_back_opinions(offers: Sequence[Offer]) -> None:
 def _stored_candidates(fingerprints: Sequence[Fingerprint]) -> RepostIndex:
     index = RepostIndex()
     if fingerprints:
-        bands = zip(*(fingerprint.keys for fingerprint in fingerprints), strict=True)
+        bands = zip(*(own.keys for own in fingerprints), strict=True)
         any_key = Q(*(Among(name, keys) for name, keys in zip(KEY_FIELDS, bands, strict=True)), _connector=Q.OR)
         candidates = GroupFingerprint.objects.filter(any_key).values_list("group", "signature", *KEY_FIELDS)
         for group, signature, *keys in candidates:
