@@ -2,13 +2,13 @@
 
 from django.urls import path
 
-from offers.views import downloads, imports, offers, uploads
+from offers.views import downloads, imports, offers
 
 app_name = "offers"
 urlpatterns = [
-    path("imports/", uploads.import_list, name="imports"),
+    path("imports/".import_list, name="imports"),
     path("imports/<int:pk>/", imports.import_detail, name="import"),
-    path("imports/<int:pk>/columns/", uploads.choose_columns, name="columns"),
+    path("imports/<int:pk>/columns/".choose_columns, name="columns"),
     path("imports/<int:pk>/file/", downloads.own_file, name="own_file"),
     path("imports/<int:pk>/rejected/", downloads.rejected_rows, name="rejected_rows"),
     path("imports/<int:pk>/retry/", imports.import_retry, name="retry_import"),
