@@ -8,7 +8,7 @@ from categorizer.router import Router
 from offers.models import Offer
 from offers.records import OfferText
 from ontology.catalogue import active_catalogue
-from ontology.outline import definitions
+from ontology.outline import definitions, job_index
 from ranking.terms import term_spans, terms
 
 SIMILAR_OFFERS = 3
@@ -34,18 +34,32 @@ class ExplainedSuggestion:
     label: str
     domain: str
     definition: str
-    job_title: str  # the category's closest to the offer's title; empty when none is close
+    job_title: str  # the job's closest to the offer's title; empty when none is close
     words: tuple[str, ...]  # the weightiest first
     similar_offers: tuple[SimilarOffer, ...]
+    rome4_code: str = ""
+    rome4_label: str = ""
 
 
 def explain(
-    text: OfferText, codes: Iterable[str], *, router: Router | None = None, group: int | None = None
+    text: OfferText,
+    codes: Iterable[str],
+    *,
+    router: Router | None = None,
+    group: int | None = None,
+    jobs: Sequence[str] = (),
 ) -> list[ExplainedSuggestion]:
-    """Explain these categories, in order. Give a stored offer's `group`, or its own validation would be shown."""
+    """Explain these categories, in order. Give a stored offer's `group`, or its own validation would be shown.
+
+    `jobs` are the ROME 4.0 jobs already chosen for it, a person's first. The model finds those that are missing.
+    """
     catalogue, model = active_catalogue(), (router or Router.current()).model
     # An offer that waits to be scored again may still hold codes of the edition before.
-    explanations = model.explain(text, [code for code in codes if code in catalogue.labels])
+    codes = [code for code in codes if code in catalogue.labels]
+    explanations, index = model.explain(text, codes), job_index(catalogue)
+    if missing := [code for code in codes if len(index.within(code)) > 1 and not catalogue.job_in(code, jobs)]:
+        jobs = [*jobs, *model.jobs([text], [missing])[0]]
+    chosen = {code: index.job(code, text.title, jobs) for code in codes}
     # The model keeps ids alone, so an offer deleted or corrected since training vanishes from here.
     keys = [key for explanation in explanations for key, _ in explanation.neighbours]
     rows = Offer.objects.filter(pk__in=keys, status=Offer.Status.VALIDATED).values_list("pk", "code", "title", "group")
@@ -56,15 +70,18 @@ def explain(
             label=catalogue.labels[found.code],
             domain=catalogue.domain_of(found.code),
             definition=definitions(catalogue)[found.code],
-            job_title=found.job_title.label if found.job_title else "",
+            job_title=index.job_title(found.code, job, text.title).label if found.job_title else "",
             words=found.words,
             similar_offers=tuple(
                 SimilarOffer(key, titles[key, found.code], round(similarity, 4))
                 for key, similarity in found.neighbours
                 if (key, found.code) in titles
             )[:SIMILAR_OFFERS],
+            rome4_code=job.code,
+            rome4_label=job.label if job.code else "",
         )
         for found in explanations
+        for job in [chosen[found.code]]
     ]
 
 

@@ -2,20 +2,28 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from django.utils.translation import gettext
 
+from categorizer.answers import Answerer
 from categorizer.models import ReviewRule
 from categorizer.versions import model_of
 from correctness.models import DEFAULT_TARGET, Policy, System
 from correctness.policy import policy_of
+from ontology.catalogue import active_catalogue
+from ontology.jobs import JobIndex
+from ontology.outline import job_index
 from ontology.starter import read_starter
 from romulus.errors import UserError
 
 if TYPE_CHECKING:
     from categorizer.engine import Model, Prediction
+
+
+def _active_jobs() -> JobIndex:
+    return job_index(active_catalogue())
 
 
 @dataclass(frozen=True)
@@ -24,6 +32,7 @@ class Router:
     policy: Policy
     rules: frozenset[tuple[str, str]]
     load_model: Callable[[], "Model"]
+    load_jobs: Callable[[], JobIndex] = _active_jobs
 
     @classmethod
     def current(cls) -> "Router":
@@ -37,15 +46,20 @@ class Router:
     @classmethod
     def starter(cls) -> "Router":
         """The default model on the starter ontology, in memory, for an installation that was never set up."""
-        from categorizer.engine import train
-
-        model = train(read_starter(), []).model
-        policy = Policy(System.OFFERS, cautious_threshold=model.day_one_threshold(DEFAULT_TARGET))
-        return cls(None, policy, frozenset(), lambda: model)
+        untrained = Answerer.untrained(read_starter(), DEFAULT_TARGET)
+        policy = Policy(System.OFFERS, cautious_threshold=untrained.threshold)
+        return cls(None, policy, frozenset(), lambda: untrained.model, lambda: untrained.jobs)
 
     @property
     def model(self) -> "Model":
         return self.load_model()
+
+    @cached_property
+    def answerer(self) -> Answerer:
+        """For offers that are not stored, and so have no source."""
+        threshold = None if (ReviewRule.Kind.SOURCE, "") in self.rules else self.policy.threshold
+        reviewed = frozenset(value for kind, value in self.rules if kind == ReviewRule.Kind.CATEGORY)
+        return Answerer(self.model, self.load_jobs(), threshold, self.version, reviewed)
 
     def assigns(self, prediction: "Prediction", source: str = "") -> bool:
         return (

@@ -18,6 +18,8 @@ from romulus.background.models import Run
 
 logger = logging.getLogger(__name__)
 
+Opinion = tuple[Prediction, tuple[str, ...]]  # with the ROME 4.0 job of each suggestion
+
 TEXT_COLUMNS = ("title", "body__description", "body__profile", "body__company_description")
 
 
@@ -74,10 +76,10 @@ def _open_to_scoring(ids: Sequence[int]) -> OfferQuerySet:
     return Offer.objects.filter(Q(model_version=None) | waiting | ~Q(error=""), pk__in=ids)
 
 
-def _predict(model: Model, texts: Sequence[OfferText]) -> list[Prediction | None]:
+def _predict(model: Model, texts: Sequence[OfferText]) -> list[Opinion | None]:
     """Halve a batch that raises until the offer at fault is alone, so that it fails by itself."""
     try:
-        return list(model.predict(texts)) if texts else []
+        return list(model.predict_with_jobs(texts)) if texts else []
     except Exception:
         if len(texts) == 1:
             logger.exception("An offer could not be scored")
@@ -86,10 +88,11 @@ def _predict(model: Model, texts: Sequence[OfferText]) -> list[Prediction | None
         return _predict(model, texts[:middle]) + _predict(model, texts[middle:])
 
 
-def _route(offer: Offer, prediction: Prediction | None, router: Router) -> None:
-    if prediction is None:
+def _route(offer: Offer, opinion: Opinion | None, router: Router) -> None:
+    if opinion is None:
         offer.error = "Scoring raised an error; the log has the details."
         return
+    prediction, jobs = opinion
     if offer.model_version is None and offer.decision is None:
         offer.audit |= ledger.is_drawn(offer.group, router.policy.audit_share)
     assigned = offer.decision is None and not offer.recalled and router.assigns(prediction, offer.source)
@@ -98,6 +101,7 @@ def _route(offer: Offer, prediction: Prediction | None, router: Router) -> None:
     offer.suggested_code = prediction.code or ""
     offer.correctness = prediction.correctness
     offer.suggestions = [[suggestion.code, round(suggestion.score, 4)] for suggestion in prediction.suggestions]
+    offer.suggested_jobs = " ".join(filter(None, jobs))
     offer.threshold = router.policy.threshold if assigned else None
 
 

@@ -10,6 +10,7 @@ from categorizer.forms import OfferTextForm
 from categorizer.router import Router
 from offers.filters import sees_routing
 from offers.records import OfferText
+from ontology.catalogue import active_catalogue
 from romulus.roles import Role, role_required
 
 
@@ -23,13 +24,14 @@ def try_it(request: HttpRequest) -> HttpResponse:
 
 def _answer(text: OfferText) -> dict[str, Any]:
     router = Router.current()
-    [prediction] = router.model.predict([text])
-    suggestions = explain(text, [suggestion.code for suggestion in prediction.suggestions], router=router)
+    [(prediction, jobs)] = router.model.predict_with_jobs([text])
+    suggestions = explain(text, [suggestion.code for suggestion in prediction.suggestions], router=router, jobs=jobs)
     return {
         "correctness": prediction.correctness,
         "assigned": router.assigns(prediction),
         "threshold": router.policy.threshold,
         "version": router.version,
-        "suggestions": suggestions,
+        "suggestions": [(each, router.answerer.jobs.fields(each.code, text.title, jobs)) for each in suggestions],
+        "fine": active_catalogue().fine,
         "fields": [passages for passages in highlight(text, suggestions[:1]).values() if passages],
     }

@@ -13,6 +13,7 @@ from offers.models.decision import MAX_CODES
 from offers.signals import decisions_recorded
 from offers.standing import DECIDED_FIELDS, find_decisions, settle
 from ontology.catalogue import Catalogue, active_catalogue
+from ontology.outline import job_index
 from romulus.errors import Conflict, UserError
 
 
@@ -25,15 +26,25 @@ def decide_group(
     kind: str = Decision.Kind.REVIEW,
     token: UUID | None = None,
     seconds: float | None = None,
+    jobs: Sequence[str] = (),
 ) -> Decision:
-    """Decide an offer and its reposts, under `lock_group`. `codes` starts with the primary; none means none fits."""
+    """Decide an offer and its reposts, under `lock_group`. `codes` starts with the primary; none means none fits.
+
+    A folded category keeps the ROME 4.0 job named in `jobs` or in `codes`, or else the one suggested with it.
+    """
     catalogue = active_catalogue()
     known = known_codes(codes, catalogue)
     suggested = [code for code, _ in offer.suggestions]
+    shown = [
+        job_index(catalogue).job(code, offer.title, offer.suggested_jobs.split()).code
+        for code in known
+        if code in suggested
+    ]
     decision = Decision.objects.create(
         offer=offer,
         kind=kind,
         codes=known,
+        jobs=catalogue.jobs_meant(known, [*catalogue.jobs_meant(codes, jobs), *shown]),
         edition_id=catalogue.edition_id,
         judged=offer.text,
         group=offer.group,

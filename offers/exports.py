@@ -16,14 +16,25 @@ from offers.records import OFFER_FIELDS
 from offers.signals import opinions_wanted
 from offers.standing import find_decisions, settle
 from offers.validations import is_fair
-from ontology.catalogue import Catalogue, active_catalogue, catalogue_of
+from ontology.catalogue import Catalogue, active_catalogue
+from ontology.jobs import JOB_COLUMNS
 from romulus.answers import ANSWER_COLUMNS, SUGGESTIONS, Row, for_format
 from romulus.errors import Conflict
 
 PAGE = 1000
 DETAIL_COLUMNS = ("domain", "decided_by", "decided_at", "validated_codes", "text_changed", "source", *OFFER_FIELDS[1:])
-VALIDATION_COLUMNS = ("id", "source", *OFFER_FIELDS, "decision", "validated_codes", "decided_by", "decided_at", "fair")
-ADDED_COLUMNS = ("code", "label", "domain", "correctness", "decision", "decided_by")
+VALIDATION_COLUMNS = (
+    "id",
+    "source",
+    *OFFER_FIELDS,
+    "decision",
+    "validated_codes",
+    "decided_by",
+    "decided_at",
+    "fair",
+    "validated_jobs",
+)
+ADDED_COLUMNS = ("code", "label", "domain", "correctness", "decision", "decided_by", *JOB_COLUMNS)
 
 M = TypeVar("M", bound=Model)
 
@@ -40,7 +51,7 @@ def export_offers(offers: OfferQuerySet, file_format: str) -> Export:
         _answer(offer, catalogue) | dict(zip(OFFER_FIELDS, offer.text, strict=True))
         for offer in _in_pages(offers.with_text().with_decision())
     )
-    return Export([*ANSWER_COLUMNS, *DETAIL_COLUMNS], for_format(rows, file_format))
+    return Export([*ANSWER_COLUMNS, *DETAIL_COLUMNS, *JOB_COLUMNS, "validated_jobs"], for_format(rows, file_format))
 
 
 def export_validations() -> Export:
@@ -139,10 +150,12 @@ def _answer(offer: Offer, catalogue: Catalogue) -> Row:
             {"code": code, "label": catalogue.labels.get(code, ""), "score": score}
             for code, score in offer.suggestions[:SUGGESTIONS]
         ],
+        **offer.job_fields(catalogue),
         "domain": catalogue.domains.get(offer.code[:3]),
         "decided_by": f"model {offer.model_version}" if offer.status == Offer.Status.AUTO else None,
         "decided_at": None,
         "validated_codes": [],
+        "validated_jobs": [],
         "text_changed": offer.text_changed,
         "source": offer.source,
     }
@@ -151,8 +164,8 @@ def _answer(offer: Offer, catalogue: Catalogue) -> Row:
 
 def _decided(decision: Decision, catalogue: Catalogue) -> Row:
     return {
-        "validated_codes": list(catalogue.carry_all(decision.codes, catalogue_of(decision.edition_id)))
-        or decision.codes,
+        "validated_codes": list(decision.codes_in(catalogue)) or decision.codes,
+        "validated_jobs": decision.rome4_codes,
         "decided_by": decision.decided_by,
         "decided_at": decision.created_at.isoformat(),
     }

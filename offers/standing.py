@@ -11,7 +11,15 @@ from ontology.catalogue import Catalogue, active_catalogue, catalogue_of
 
 SETTLED_FIELDS = ("status", "code", "label", "queued")
 DECIDED_FIELDS = ("decision", "text_changed", *SETTLED_FIELDS)
-OPINION_FIELDS = ("model_version", "suggested_code", "correctness", "suggestions", "threshold", "error")
+OPINION_FIELDS = (
+    "model_version",
+    "suggested_code",
+    "correctness",
+    "suggestions",
+    "suggested_jobs",
+    "threshold",
+    "error",
+)
 
 
 def settle(offer: Offer, catalogue: Catalogue) -> None:
@@ -104,7 +112,6 @@ def _overrules(reposts: Decision, own: Decision) -> bool:
 def _primary(decision: Decision, catalogue: Catalogue) -> tuple[str, str]:
     if not decision.codes:
         return "", ""
-    source = catalogue_of(decision.edition_id)
-    if carried := catalogue.carry_all(decision.codes, source):
+    if carried := decision.codes_in(catalogue):
         return carried[0], catalogue.labels[carried[0]]
-    return decision.codes[0], source.labels[decision.codes[0]]
+    return decision.codes[0], catalogue_of(decision.edition_id).labels[decision.codes[0]]

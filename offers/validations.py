@@ -35,11 +35,13 @@ def validations(catalogue: Catalogue) -> list[Validation]:
         Decision.objects.standing()
         .annotate(fair=is_fair(), as_judged=Coalesce("group", "offer__group"))
         .order_by("pk")
-        .values_list("offer_id", "pk", "as_judged", "codes", "fair", "offer__source", "created_at", "edition_id")
+        .values_list(
+            "offer_id", "pk", "as_judged", "codes", "jobs", "fair", "offer__source", "created_at", "edition_id"
+        )
     )
     latest = {}
-    for offer_id, decision_id, group, codes, fair, source, decided_at, edition_id in rows.iterator():
-        carried = catalogue.carry_all(codes, catalogue_of(edition_id))
+    for offer_id, decision_id, group, codes, jobs, fair, source, decided_at, edition_id in rows.iterator():
+        carried = catalogue.carry_all(codes, catalogue_of(edition_id), jobs)
         if carried or not codes:
             latest[group] = Validation(offer_id, decision_id, group, carried, fair, source, decided_at)
     return sorted(latest.values())
@@ -56,4 +58,4 @@ def judged_texts(chosen: list[Validation], batch: int = 500) -> Iterator[tuple[V
 def stranded_decisions(catalogue: Catalogue) -> list[Decision]:
     """The standing decisions whose categories have no single equivalent in this edition."""
     older = Decision.objects.standing().exclude(edition=catalogue.edition_id).select_related("offer").defer("judged")
-    return [d for d in older.order_by("pk") if d.codes and not catalogue.carry_all(d.codes, catalogue_of(d.edition_id))]
+    return [d for d in older.order_by("pk") if d.codes and not d.codes_in(catalogue)]

@@ -31,7 +31,9 @@ def active_edition() -> Edition:
 @transaction.atomic
 def store_edition(record: EditionRecord) -> Edition:
     """Store an edition, or find the identical one that is already stored."""
-    checksum = hashlib.sha256(json.dumps(asdict(record), sort_keys=True).encode()).hexdigest()
+    # An edition that has no jobs keeps the checksum that it had before categories could hold any.
+    content = asdict(record, dict_factory=lambda pairs: {k: v for k, v in pairs if v or k != "jobs"})
+    checksum = hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
     edition, created = Edition.objects.get_or_create(
         checksum=checksum,
         defaults={name: getattr(record, name) for name in ("version", "level", "published", "parents")},
@@ -39,7 +41,7 @@ def store_edition(record: EditionRecord) -> Edition:
     if created:
         Domain.objects.bulk_create(Domain(edition=edition, code=c, label=label) for c, label in record.domains.items())
         Category.objects.bulk_create(
-            Category(edition=edition, code=c.code, label=c.label, job_titles=c.job_titles, texts=c.texts)
+            Category(edition=edition, code=c.code, label=c.label, job_titles=c.job_titles, texts=c.texts, jobs=c.jobs)
             for c in record.categories
         )
     return edition

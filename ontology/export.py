@@ -1,11 +1,12 @@
 """Reads France Travail's CSV export, v3 or 4.0, onto the 14 category fields."""
 
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 
 from ontology.drafts import Drafts
 from ontology.export_files import ExportFiles
-from ontology.records import EditionRecord, JobTitleRecord
+from ontology.records import EditionRecord, JobRecord, JobTitleRecord
 from ontology.starter import read_starter
 from romulus.errors import UserError
 
@@ -79,6 +80,8 @@ def _read_v4(
     drafts = Drafts(_folded_labels(labels, fold) if fold else labels, domains)
     for code, label in labels.items():
         drafts.add(fold.get(code, code), "title", label)
+    for job in _jobs(files, labels, fold) if fold else ():
+        drafts.add_job(fold.get(job.code, job.code), job)
     _add_prose(drafts, files, fold)
     for code, parent, label, ogr in files.rows(
         "referentiel_appellation", "code_rome", "code_rome_parent", "libelle_appellation_long", "code_ogr"
@@ -108,6 +111,26 @@ def _read_v4(
         ):
             drafts.add(fold.get(code, code), "sectors", *sectors)
     return drafts
+
+
+def _jobs(files: ExportFiles, labels: Mapping[str, str], fold: Mapping[str, str]) -> list[JobRecord]:
+    """Within a family, its own trade comes first: the job that has most of its job titles.
+
+    The job that took the family's code counts double. It is usually that trade, but the roofers' code went to solar
+    installers.
+    """
+    definitions, titles, sizes = defaultdict(list), defaultdict(list), Counter[str]()
+    for code, kind, text in files.rows("texte", "code_rome", "libelle_type_texte", "libelle_texte"):
+        if kind == "definition":
+            definitions[code].append(text)
+    for code, parent, label, ogr in files.rows(
+        "referentiel_appellation", "code_rome", "code_rome_parent", "libelle_appellation_long", "code_ogr"
+    ):
+        titles[code].append(JobTitleRecord(label, ogr))
+        if parent in ("", fold.get(code)):
+            sizes[code] += 2 if fold.get(code) == code else 1
+    ordered = sorted(labels, key=lambda code: (-sizes[code], fold.get(code) == code, code))
+    return [JobRecord(code, labels[code], tuple(definitions[code]), tuple(titles[code])) for code in ordered]
 
 
 def _folded_labels(labels: Mapping[str, str], fold: Mapping[str, str]) -> dict[str, str]:

@@ -6,7 +6,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from ontology.records import CategoryRecord, JobTitleRecord
+from ontology.records import CategoryRecord, JobRecord, JobTitleRecord
 from ontology.starter import STARTER
 
 DATE = re.compile(r"\d\d/\d\d/\d{4}|\d{4}-\d\d-\d\d")
@@ -77,6 +77,7 @@ class Category(models.Model):
     label = models.TextField()
     job_titles = models.JSONField()  # [label, code_ogr] pairs
     texts = models.JSONField()  # the 14 fields, each a list of sentences or items
+    jobs = models.JSONField(default=list)  # the ROME 4.0 jobs that fold onto it, each the fields of a JobRecord
 
     class Meta:
         ordering = ["code"]
@@ -91,4 +92,5 @@ class Category(models.Model):
             self.label,
             tuple(JobTitleRecord(*pair) for pair in self.job_titles),
             {field: tuple(items) for field, items in self.texts.items()},
+            tuple(map(JobRecord.from_json, self.jobs)),
         )

@@ -1,18 +1,21 @@
-"""An edition at a glance: its tree of domains, and each category's definition and job titles."""
+"""An edition at a glance: its tree of domains, and each category's definition, jobs and job titles."""
 
 from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
 from ontology.catalogue import Catalogue
+from ontology.jobs import JobIndex
 from ontology.models import Category
-from ontology.records import JobTitleRecord
-from ranking.job_titles import title_words
+from ontology.records import CategoryRecord, JobRecord, JobTitleRecord
 
 
-def tree(catalogue: Catalogue) -> list[dict[str, Any]]:
+def tree(catalogue: Catalogue, *, with_jobs: bool = False) -> list[dict[str, Any]]:
     """Grand domains, then professional domains, then categories: each a code, a label and, above the last, children."""
     nodes: list[dict[str, Any]] = [{"code": code, "label": label} for code, label in catalogue.labels.items()]
+    for node in nodes if with_jobs and not catalogue.fine else ():
+        if jobs := job_index(catalogue).within(node["code"]):
+            node["jobs"] = [{"code": job.code, "label": job.label} for job in jobs]
     for length in (3, 1):
         nodes = [
             {"code": code, "label": catalogue.domains.get(code, ""), "children": list(children)}
@@ -33,14 +36,12 @@ def job_titles(catalogue: Catalogue) -> dict[str, list[JobTitleRecord]]:
     return {code: [JobTitleRecord(*pair) for pair in pairs] for code, pairs in rows}
 
 
-def closest_job_title(title: str, code: str, catalogue: Catalogue) -> JobTitleRecord:
-    """Always one, for clients that need it: the most words in common and then the fewest others."""
-    wanted = set(title_words(title))
-    candidates = _worded_job_titles(code, catalogue)
-    return max(candidates, key=lambda candidate: (len(wanted & candidates[candidate]), -len(candidates[candidate])))
-
-
-@lru_cache(maxsize=2000)
-def _worded_job_titles(code: str, catalogue: Catalogue) -> dict[JobTitleRecord, set[str]]:
-    titles = job_titles(catalogue)[code] or [JobTitleRecord(catalogue.labels[code])]
-    return {title: set(title_words(title.label)) for title in titles}
+@lru_cache(maxsize=2)
+def job_index(catalogue: Catalogue) -> JobIndex:
+    rows = Category.objects.filter(edition=catalogue.edition_id).values_list("code", "label", "jobs")
+    titles = job_titles(catalogue)
+    categories = (
+        CategoryRecord(code, label, tuple(titles[code]), {}, tuple(map(JobRecord.from_json, jobs)))
+        for code, label, jobs in rows
+    )
+    return JobIndex.of(categories, "fine" if catalogue.fine else "parent", catalogue.parents)

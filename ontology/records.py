@@ -1,8 +1,8 @@
 """An edition of the ROME as plain records, whatever it was read from."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 CATEGORY_FIELDS = (
     "title",
@@ -27,12 +27,27 @@ class JobTitleRecord(NamedTuple):
     code: str = ""  # France Travail's code_ogr; the starter's job titles have none
 
 
+class JobRecord(NamedTuple):
+    """A ROME 4.0 job. Its code may also be that of a folded category, which then means more, or something else."""
+
+    code: str
+    label: str
+    definition: tuple[str, ...]
+    job_titles: tuple[JobTitleRecord, ...]
+
+    @classmethod
+    def from_json(cls, stored: Sequence[Any]) -> Self:
+        code, label, definition, job_titles = stored
+        return cls(code, label, tuple(definition), tuple(JobTitleRecord(*pair) for pair in job_titles))
+
+
 @dataclass(frozen=True)
 class CategoryRecord:
     code: str
     label: str
     job_titles: tuple[JobTitleRecord, ...]
     texts: Mapping[str, tuple[str, ...]]  # every name of CATEGORY_FIELDS, with its sentences or list items
+    jobs: tuple[JobRecord, ...] = ()  # those that fold onto it, its own trade first
 
     @property
     def domain_code(self) -> str:

@@ -1,5 +1,7 @@
 """The ontology's pages, and its search and tree as JSON for other screens."""
 
+from typing import Any
+
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
@@ -7,8 +9,8 @@ from django.views.decorators.http import require_safe
 
 from ontology.catalogue import active_catalogue
 from ontology.models import Category
-from ontology.outline import definitions, tree
-from ontology.search import search
+from ontology.outline import definitions, job_index, tree
+from ontology.search import MAX_QUERY_LENGTH, Hit, search
 from romulus.roles import Role, role_required
 
 HITS_ON_PAGE = 500  # enough for a whole grand domain
@@ -49,6 +51,7 @@ def category(request: HttpRequest, code: str) -> HttpResponse:
     shown = get_object_or_404(Category, edition=catalogue.edition_id, code=code)
     context = {
         "category": shown,
+        "jobs": [] if catalogue.fine else job_index(catalogue).within(code),
         "grand_domain": catalogue.domains.get(code[0], ""),
         "domain": catalogue.domain_of(code),
         "sections": [(heading, shown.texts[field]) for field, heading in SECTIONS.items() if shown.texts[field]],
@@ -60,12 +63,18 @@ def category(request: HttpRequest, code: str) -> HttpResponse:
 @require_safe
 @role_required(*Role)
 def search_json(request: HttpRequest) -> JsonResponse:
-    catalogue = active_catalogue()
-    hits = search(request.GET.get("q", ""), catalogue)
-    return JsonResponse({"results": [hit._asdict() | {"definition": definitions(catalogue)[hit.code]} for hit in hits]})
+    catalogue, query = active_catalogue(), request.GET.get("q", "")[:MAX_QUERY_LENGTH]
+    typed = [word for word in query.upper().split() if word not in catalogue.labels]
+
+    def described(hit: Hit) -> dict[str, Any]:
+        job = job_index(catalogue).job(hit.code, hit.job_title or query, typed)
+        named = {"code": job.code, "label": job.label} if job.code and not catalogue.fine else None
+        return hit._asdict() | {"definition": definitions(catalogue)[hit.code], "job": named}
+
+    return JsonResponse({"results": list(map(described, search(query, catalogue)))})
 
 
 @require_safe
 @role_required(*Role)
 def tree_json(request: HttpRequest) -> JsonResponse:
-    return JsonResponse({"tree": tree(active_catalogue())})
+    return JsonResponse({"tree": tree(active_catalogue(), with_jobs=True)})

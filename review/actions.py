@@ -49,6 +49,7 @@ def decide(
     replaces: int | None = None,
     revises: int | None = None,
     bulk: bool = False,
+    jobs: Sequence[str] = (),
 ) -> Receipt:
     """Record a decision or, where a colleague decided first, a second review.
 
@@ -73,7 +74,7 @@ def decide(
         raise UserError(gettext("Only an admin can change a colleague's decision: flag the offer instead."))
     kind = Kind.BULK if bulk else _kind(user, offer)
     unsettled = list(reviews) if not offer.text_changed and not has_role(user, Role.ADMIN) else []
-    decision = decide_group(offer, group, codes, user=user, kind=kind, token=token, seconds=seconds)
+    decision = decide_group(offer, group, codes, user=user, kind=kind, token=token, seconds=seconds, jobs=jobs)
     for review in unsettled:
         review.compare_with(decision)
     flags = Flag.objects.open().filter(group=offer.group)

@@ -86,7 +86,7 @@ def in_words(correctness: float) -> tuple[str, str]:
 
 def _in_use(codes: Sequence[str], decision: Decision) -> list[str]:
     """Codes of the edition that this decision was made in, as they are today."""
-    return list(active_catalogue().carry_all(codes, catalogue_of(decision.edition_id)))
+    return list(active_catalogue().carry_all(codes, catalogue_of(decision.edition_id), decision.jobs))
 
 
 def _suggested(offer: Offer) -> list[str]:
@@ -112,11 +112,13 @@ def _card(
     **notes: Any,
 ) -> Card:
     codes = [] if offer.error else list(dict.fromkeys(codes))[:MOST_SUGGESTIONS]
-    suggestions = explain(offer.text, codes, group=offer.group) if codes else []
+    jobs = [*(standing.rome4_codes if standing else ()), *offer.suggested_jobs.split()]
+    suggestions = explain(offer.text, codes, group=offer.group, jobs=jobs) if codes else []
     # Enter keeps a person's answer where there is one, or else the first suggestion. A blind card leads nobody.
     answer, decision = (own_review, own_review.first) if own_review else (standing, standing)
     kept = _in_use(answer.codes, decision) if answer and decision else []
-    labels = active_catalogue().labels
+    catalogue = active_catalogue()
+    shown_jobs = {found.code: found.rome4_code for found in suggestions}
     context = {
         "disputes": (),
         "flags": (),
@@ -124,7 +126,8 @@ def _card(
         "offer": offer,
         "standing": standing,
         "answer": answer,
-        "kept": [(code, labels[code]) for code in kept],
+        "kept": [(code, catalogue.labels[code], shown_jobs.get(code, "")) for code in kept],
+        "folded": not catalogue.fine and any(shown_jobs.values()),
         "selected": next(iter(kept if answer or correctness is None else codes), ""),
         "passages": highlight(offer.text, suggestions),
         "suggestions": [(found, (tags or {}).get(found.code, [])) for found in suggestions],

@@ -68,10 +68,10 @@ class Output(NamedTuple):
         return None
 
 
-def write_answers(output: Output | str | None, rows: Iterable[Row]) -> None:
+def write_answers(output: Output | str | None, rows: Iterable[Row], columns: Sequence[str] = ANSWER_COLUMNS) -> None:
     """Write to a file, or else as JSON Lines on standard output."""
     output = output if isinstance(output, Output) else Output.of({"output": output})
-    output.write(ANSWER_COLUMNS, for_format(rows, output.file_format))
+    output.write(columns, for_format(rows, output.file_format))
 
 
 def download(name: str, file_format: str, columns: Sequence[str], rows: Iterable[Row]) -> StreamingHttpResponse:

@@ -12,7 +12,7 @@ from categorizer.api.explanations import ExplainedSuggestionSerializer
 from categorizer.explanations import explain
 from categorizer.router import Router
 from categorizer.stateless import categorize
-from offers.api.serializers import SuggestionSerializer
+from offers.api.serializers import JobFieldsSerializer, SuggestionSerializer
 from offers.api.texts import EXAMPLE, MAX_BATCH, OfferTextSerializer
 from offers.reading.offer_file import ID_CHARACTERS
 from romulus.answers import SUGGESTIONS
@@ -42,7 +42,7 @@ class TextsSerializer(TopSerializer):
     offers = serializers.ListField(child=TextSerializer(), min_length=1, max_length=MAX_BATCH)
 
 
-class AnswerSerializer(serializers.Serializer):
+class AnswerSerializer(JobFieldsSerializer):
     id = serializers.CharField()
     title = serializers.CharField()
     code = serializers.CharField(allow_null=True, help_text="Null when nothing in the offer is recognised.")

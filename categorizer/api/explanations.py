@@ -14,6 +14,8 @@ class ExplainedSuggestionSerializer(serializers.Serializer):
     label = serializers.CharField()  # type: ignore[assignment]
     domain = serializers.CharField()
     definition = serializers.CharField()
-    job_title = serializers.CharField(help_text="The category's closest to the offer's title; empty if none is close.")
+    rome4_code = serializers.CharField(help_text="The ROME 4.0 job that fits best within it; empty in ROME v3.")
+    rome4_label = serializers.CharField()
+    job_title = serializers.CharField(help_text="That job's closest to the offer's title; empty if none is close.")
     words = serializers.ListField(child=serializers.CharField(), help_text="Those that counted, the weightiest first.")
     similar_offers = SimilarOfferSerializer(many=True, help_text="The nearest validated offers of this category.")

@@ -36,7 +36,10 @@ class StoringView(ApiView):
             message = gettext("Leave them out or, as an admin, send `validated`: true to learn from them.")
             raise ValidationError({"codes": [message]})
         catalogue = active_catalogue()
-        verdicts = [Verdict(tuple(known_codes(offer["codes"] or (), catalogue)) or None) for offer in offers]
+        verdicts = [
+            Verdict(tuple(known_codes(codes, catalogue)) or None, jobs=tuple(catalogue.jobs_meant(codes)))
+            for codes in (offer["codes"] or () for offer in offers)
+        ]
         batch = [
             Incoming.of(*(offer[name] for name in ("source", "external_id", "text", "posted_on"))) for offer in offers
         ]

@@ -9,7 +9,7 @@ from offers.api.texts import MAX_BATCH, OfferTextSerializer
 from offers.models import Change, Offer
 from offers.models.decision import MAX_CODES
 from offers.reading.offer_file import ID_CHARACTERS
-from ontology.catalogue import Catalogue, catalogue_of
+from ontology.catalogue import Catalogue
 from romulus.answers import SUGGESTIONS
 
 # What would tell an audit from any other offer in the queue.
@@ -71,7 +71,15 @@ class SuggestionSerializer(serializers.Serializer):
     score = serializers.FloatField(help_text="Orders the suggestions; it is not a probability.")
 
 
-class OfferSerializer(serializers.Serializer):
+class JobFieldsSerializer(serializers.Serializer):
+    rome4_code = serializers.CharField(allow_null=True, help_text="The ROME 4.0 job within `code`; null in ROME v3.")
+    rome4_label = serializers.CharField(allow_null=True)
+    parent_code = serializers.CharField(allow_null=True, help_text="The family that `rome4_code` folds onto.")
+    job_title_code = serializers.CharField(allow_null=True, help_text="The OGR code; null in the starter ontology.")
+    job_title = serializers.CharField(allow_null=True, help_text="The job's closest title (appellation).")
+
+
+class OfferSerializer(JobFieldsSerializer):
     """Describes what `show_offer` returns."""
 
     id = serializers.IntegerField()
@@ -126,12 +134,13 @@ def show_offer(offer: Offer, catalogue: Catalogue, *, blind: bool = False) -> di
         "closed": offer.closed_at is not None,
         "code": offer.code or None,
         "label": offer.label or None,
+        **offer.job_fields(catalogue),
         "model": offer.model_version,
         "suggestions": [
             {"code": code, "label": catalogue.labels.get(code, ""), "score": score}
             for code, score in offer.suggestions[:SUGGESTIONS]
         ],
-        "validated_codes": catalogue.carry_all(decision.codes, catalogue_of(decision.edition_id)) if decision else [],
+        "validated_codes": decision.codes_in(catalogue) if decision else [],
         "decision_id": offer.decision_id,
         "decided_by": decision and decision.decided_by,
         "decided_at": decision and decision.created_at,

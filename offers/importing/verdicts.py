@@ -16,7 +16,7 @@ from offers.reading.cells import plain_id, rome_codes
 from offers.records import OfferText
 from offers.signals import decisions_recorded
 from offers.standing import DECIDED_FIELDS, find_decisions, group_decisions, settle
-from ontology.catalogue import Catalogue, catalogue_of
+from ontology.catalogue import Catalogue
 
 NOT_DECIDED = {Offer.Status.AUTO, Offer.Status.REVIEW, Offer.Status.PENDING, Offer.Status.FAILED}
 
@@ -28,6 +28,7 @@ class Verdict(NamedTuple):
     decided_by: str = ""
     decided_at: datetime | None = None
     fair: bool = False
+    jobs: tuple[str, ...] = ()  # ROME 4.0 codes, within folded `codes`
 
 
 def is_own_export(columns: Collection[str]) -> bool:
@@ -45,11 +46,17 @@ def read_verdict(record: OfferRecord, catalogue: Catalogue) -> Verdict:
     if cells.get("decision") in NOT_DECIDED or _is_untouched_answer(record, catalogue):
         return Verdict(None, _("Its code was left out: it is the model's, not a person's."))
     if not is_own_export(cells):
-        return _checked(record.codes, catalogue)
+        return _checked(
+            record.codes, catalogue, rome_codes(cells.get("rome4_code") or cells.get("romulus_rome4_code", ""))
+        )
     if cells.get("text_changed") == "true":
         return Verdict(None, _("Its code was left out: it was given to an earlier text."))
-    no_category = cells["decision"] == Offer.Status.NO_CATEGORY
-    verdict = Verdict(()) if no_category else _checked(rome_codes(cells["validated_codes"]), catalogue)
+    codes, jobs = rome_codes(cells["validated_codes"]), rome_codes(cells.get("validated_jobs", ""))
+    if catalogue.fine:
+        # The file may come from a folded edition, where the same code means a family.
+        folded = {catalogue.parents.get(job): job for job in jobs}
+        codes = [code if code in jobs else folded.get(code, code) for code in codes]
+    verdict = Verdict(()) if cells["decision"] == Offer.Status.NO_CATEGORY else _checked(codes, catalogue, jobs)
     with suppress(ValueError):
         moment = datetime.fromisoformat(cells.get("decided_at", ""))
         verdict = verdict._replace(decided_at=moment if timezone.is_aware(moment) else timezone.make_aware(moment))
@@ -67,7 +74,8 @@ def enter_verdicts(
         if (reposts := shared.get(offer.group)) and reposts.by_person and reposts.offer_id != offer.pk:
             standing = standing if standing and standing.by_person else reposts
         if standing and (standing.by_person or standing.offer_id == offer.pk):
-            if catalogue.carry_all(standing.codes, catalogue_of(standing.edition_id)) == verdict.codes:
+            same_jobs = standing.by_person or set(verdict.jobs) <= set(standing.rome4_codes)
+            if same_jobs and standing.codes_in(catalogue) == verdict.codes:
                 continue
             # Loading an old file again must not undo the corrections made since.
             if standing.by_person:
@@ -77,6 +85,7 @@ def enter_verdicts(
             offer_id=offer.pk,
             kind=Decision.Kind.IMPORT,
             codes=verdict.codes,
+            jobs=verdict.jobs,
             edition_id=catalogue.edition_id,
             judged=text,
             group=offer.group,
@@ -108,7 +117,7 @@ def _is_untouched_answer(record: OfferRecord, catalogue: Catalogue) -> bool:
     return label != "" and (label == catalogue.labels.get(chosen) or label not in catalogue.labels.values())
 
 
-def _checked(written: Sequence[str], catalogue: Catalogue) -> Verdict:
+def _checked(written: Sequence[str], catalogue: Catalogue, jobs: Sequence[str] = ()) -> Verdict:
     resolved = {code: catalogue.resolve(code) for code in written}
     codes = tuple(dict.fromkeys(filter(None, resolved.values())))
     if unknown := tuple(code[:40] for code, known in resolved.items() if not known):
@@ -117,7 +126,7 @@ def _checked(written: Sequence[str], catalogue: Catalogue) -> Verdict:
         warning = _("Only its first %(count)d codes were kept.") % {"count": MAX_CODES}
     else:
         warning = ""
-    return Verdict(codes[:MAX_CODES] or None, warning, unknown)
+    return Verdict(codes[:MAX_CODES] or None, warning, unknown, jobs=tuple(catalogue.jobs_meant(written, jobs)))
 
 
 def _share_with_reposts(groups: Collection[int], catalogue: Catalogue) -> None:

@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from offers.records import OfferText
+from ontology.catalogue import Catalogue, catalogue_of
 
 MAX_CODES = 3
 
@@ -34,6 +35,7 @@ class Decision(models.Model):
     offer = models.ForeignKey("offers.Offer", models.CASCADE, related_name="decisions")
     kind = models.CharField(max_length=12, choices=Kind)
     codes = models.JSONField(default=list)  # primary first; empty when no category fits
+    jobs = models.JSONField(default=list)  # the ROME 4.0 job chosen within each folded category, where one was
     edition = models.ForeignKey("ontology.Edition", models.PROTECT, related_name="+", db_index=False)
     judged = models.JSONField(default=list)  # the four fields as they were judged, since the offer may be updated
     group = models.BigIntegerField(null=True, db_index=True)  # of that text's reposts
@@ -63,6 +65,14 @@ class Decision(models.Model):
     @property
     def text(self) -> OfferText:
         return OfferText(*self.judged)
+
+    @property
+    def rome4_codes(self) -> list[str]:
+        return self.codes if catalogue_of(self.edition_id).fine else self.jobs
+
+    def codes_in(self, catalogue: Catalogue) -> tuple[str, ...]:
+        """Its categories in this edition, less those that cannot be carried over."""
+        return catalogue.carry_all(self.codes, catalogue_of(self.edition_id), self.jobs)
 
 
 class Assignment(models.Model):

@@ -12,6 +12,9 @@ from offers.models.decision import Decision
 from offers.models.imports import Import, ImportRow
 from offers.models.texts import StoredText
 from offers.records import OfferText
+from ontology.catalogue import Catalogue, catalogue_of
+from ontology.jobs import JobFields
+from ontology.outline import job_index
 
 # Written out, because an index on an expression only serves queries that repeat it without parameters.
 SUGGESTED_GRAND_DOMAIN = Func(
@@ -90,6 +93,7 @@ class Offer(models.Model):
     suggested_code = models.CharField(max_length=10, blank=True)
     correctness = models.FloatField(null=True)
     suggestions = models.JSONField(default=list)  # [code, score] pairs, best first
+    suggested_jobs = models.CharField(max_length=60, blank=True)  # their ROME 4.0 jobs, between spaces
     threshold = models.FloatField(null=True)  # set for as long as an automatic assignment stands
     error = models.CharField(max_length=200, blank=True)
 
@@ -145,6 +149,18 @@ class Offer(models.Model):
     def answer(self) -> Decision | None:
         """The decision on its present text."""
         return None if self.text_changed else self.decision
+
+    def job_fields(self, catalogue: Catalogue) -> JobFields:
+        """The ROME 4.0 job and the job title within `code`: a person's job, or else the model's."""
+        code, suggested = self.code, self.suggested_jobs.split()
+        if decision := self.answer:
+            # A code that could not be carried over is another edition's, and may mean something else in this one.
+            edition = catalogue if decision.codes_in(catalogue) else catalogue_of(decision.edition_id)
+            return job_index(edition).fields(code, self.title, [*decision.rome4_codes, *suggested])
+        if catalogue.labels.get(code) != self.label:
+            # So is that of an assignment made at the other level, but its job still stands.
+            code = (catalogue.resolve(suggested[0]) or "") if suggested else ""
+        return job_index(catalogue).fields(code, self.title, suggested)
 
 
 class EarlierText(models.Model):

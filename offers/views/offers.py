@@ -56,7 +56,9 @@ def offer_list(request: SignedInRequest) -> HttpResponse:
         "counted": COUNTED,
         "sees_routing": sees_routing(request.user),
     }
-    return render(request, "offers/offer_list.html", context | _page(offers, request.GET))
+    page = _page(offers, request.GET)
+    page["rows"] = [(offer, None if catalogue.fine else offer.job_fields(catalogue)) for offer in page["offers"]]
+    return render(request, "offers/offer_list.html", context | page)
 
 
 @role_required(*Role)
@@ -71,6 +73,8 @@ def offer_detail(request: SignedInRequest, pk: int) -> HttpResponse:
         "sections": _sections(offer.text._asdict(), skip="title"),
         "judged": _sections(decision.text._asdict()) if decision and offer.text_changed else [],
         "domain": catalogue.domain_of(offer.code),
+        "job": offer.job_fields(catalogue),
+        "fine": catalogue.fine,
         "linked": offer.code in catalogue.labels,
         "other_codes": [
             (code, catalogue.labels.get(code, "")) for code in (offer.answer.codes[1:] if offer.answer else ())
@@ -116,7 +120,7 @@ def _page(offers: OfferQuerySet, query: QueryDict) -> dict[str, Any]:
         ids = list(older.order_by("-pk").values_list("pk", flat=True)[: COUNTED + 1])
     shown, more = sorted(ids[:PER_PAGE], reverse=True), len(ids) > PER_PAGE
     return {
-        "offers": Offer.objects.filter(pk__in=shown).defer("suggestions").order_by("-pk"),
+        "offers": Offer.objects.filter(pk__in=shown).with_decision().defer("suggestions").order_by("-pk"),
         "count": None if before or after else len(ids),
         "newer": shown[0] if shown and (more if after else before) else None,
         "older": shown[-1] if shown and (after or more) else None,

@@ -7,7 +7,7 @@ from offers.models.decision import MAX_CODES
 from review.actions import MAX_COMMENT
 from review.candidates import Order
 from review.queue import COUNTED
-from romulus.api.fields import IdField
+from romulus.api.serializers import IdField
 
 MAX_CLAIM = 20
 MAX_SECONDS = 24 * 3600
@@ -59,6 +59,12 @@ class DecisionSerializer(ActionSerializer):
         child=serializers.CharField(max_length=10),
         max_length=MAX_CODES,
         help_text="The primary category first. An empty list means that no category fits.",
+    )
+    jobs = serializers.ListField(
+        child=serializers.CharField(max_length=10),
+        max_length=MAX_CODES,
+        default=list,
+        help_text="The ROME 4.0 job within each of `codes`. By default, the one that was suggested with it.",
     )
     text_hash = serializers.CharField(max_length=32, required=False, help_text="Refuse if the text has changed.")
     seconds = serializers.FloatField(min_value=0, max_value=MAX_SECONDS, required=False)

@@ -94,6 +94,8 @@ def _show_lease(lease: Lease) -> dict[str, Any]:
         **offer.text._asdict(),
         "text_hash": offer.text_hash,
         "correctness": visible_correctness(offer),
-        "suggestions": list(map(asdict, explain(offer.text, codes, group=offer.group))),
+        "suggestions": list(
+            map(asdict, explain(offer.text, codes, group=offer.group, jobs=offer.suggested_jobs.split()))
+        ),
         "lease_expires_at": lease.expires_at,
     }

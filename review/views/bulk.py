@@ -15,7 +15,7 @@ from ontology.catalogue import active_catalogue
 from ontology.outline import definitions
 from review import bulk, leases
 from review.forms import SelectionForm
-from romulus.api.fields import IdField
+from romulus.api.serializers import IdField
 from romulus.outbox import outbox_view, tab_of
 from romulus.roles import Role, SignedInRequest, role_required
 
@@ -67,7 +67,7 @@ def batch(request: SignedInRequest, code: str) -> dict[str, Any]:
         "code": shown,
         "label": catalogue.labels.get(shown),
         "definition": definitions(catalogue).get(shown),
-        "offers": offers,
+        "offers": [(offer, None if catalogue.fine else offer.job_fields(catalogue)) for offer in offers],
     }
     return {"html": render_to_string("review/batch.html", context)}
 

@@ -19,7 +19,7 @@ from review.activity import done_today
 from review.bulk import BATCH
 from review.candidates import Order, Selection
 from review.forms import SelectionForm
-from romulus.api.fields import IdField
+from romulus.api.serializers import IdField
 from romulus.errors import Conflict
 from romulus.outbox import GRACE_TIME, outbox_view, tab_of
 from romulus.roles import Role, SignedInRequest, role_required
@@ -48,6 +48,7 @@ class ActionSerializer(serializers.Serializer):
 
 class AnswerSerializer(ActionSerializer):
     codes = serializers.ListField(child=serializers.CharField(), max_length=10)
+    jobs = serializers.ListField(child=serializers.CharField(), max_length=10, default=list)
     text_hash = serializers.CharField()
     seconds = serializers.FloatField(min_value=0, max_value=10**9)
     replaces = IdField(allow_null=True)

@@ -1,6 +1,7 @@
 import pytest
 
 from offers.models import Offer
+from ontology.jobs import JOB_COLUMNS
 from tests.factories import JOBS
 
 URL = "/api/v1/categorize/"
@@ -9,7 +10,17 @@ BAKER = JOBS["D1102"]._asdict()
 
 def test_one_offer_gets_its_row_and_nothing_is_stored(recruiter, assign_all):
     answer = recruiter.post(URL, BAKER | {"id": "007"}).json()
-    assert list(answer) == ["id", "title", "code", "label", "correctness", "decision", "model", "suggestions"]
+    assert list(answer) == [
+        "id",
+        "title",
+        "code",
+        "label",
+        "correctness",
+        "decision",
+        "model",
+        "suggestions",
+        *JOB_COLUMNS,
+    ]
     assert (answer["id"], answer["code"], answer["decision"]) == ("007", "D1102", "auto")
     assert len(answer["suggestions"]) == 5
     assert not Offer.objects.exists()

@@ -111,8 +111,10 @@ def test_a_batch_is_scored_again_when_the_model_changes_under_it(while_scoring):
 
 
 def test_an_offer_that_makes_scoring_raise_fails_alone(monkeypatch):
-    predict = Model.predict
-    monkeypatch.setattr(Model, "predict", lambda model, texts: 1 / 0 if VAGUE in texts else predict(model, texts))
+    predict = Model.predict_with_jobs
+    monkeypatch.setattr(
+        Model, "predict_with_jobs", lambda model, texts: 1 / 0 if VAGUE in texts else predict(model, texts)
+    )
     score_later([make_offer(text, score=False).pk for text in (JOBS["D1102"], VAGUE, JOBS["F1703"])], bulk=False)
     finish_runs()
     assert list(Offer.objects.order_by("pk").values_list("status", flat=True)) == ["auto", "failed", "auto"]

@@ -10,6 +10,7 @@ from importlib import import_module
 from itertools import islice
 from typing import IO, Any
 
+from categorizer.answers import ADDED_COLUMNS, COLUMNS
 from categorizer.router import Router
 from categorizer.stateless import categorize
 from categorizer.versions import find_active_version
@@ -17,7 +18,7 @@ from offers.importing.uploads import read_offers
 from offers.options import add_file_arguments
 from offers.reading import OfferFile, OfferRecord, Rejection, parse_map_options
 from offers.records import OfferText
-from romulus.answers import ANSWER_COLUMNS, Output, add_output_arguments, write_answers
+from romulus.answers import Output, add_output_arguments, write_answers
 from romulus.commands import RomulusCommand
 from romulus.concurrency import map_in_processes, usable_cores
 from romulus.errors import UserError
@@ -28,7 +29,7 @@ from romulus.tables.json_records import as_loaded
 FIRST_BATCH = 250  # is ranked while the other cores wait
 BATCH = 1000
 LISTED_ROWS = 20
-ADDED = {f"romulus_{name}": name for name in ANSWER_COLUMNS if name not in ("id", "title", "model", "suggestions")}
+ADDED = {f"romulus_{name}": name for name in ADDED_COLUMNS}
 
 
 class Command(RomulusCommand):
@@ -71,7 +72,7 @@ class Command(RomulusCommand):
                 )
                 output.write(list(dict.fromkeys([*columns, *ADDED])), rows)
             else:
-                write_answers(output, (answer for _row, answer in answered))
+                write_answers(output, (answer for _row, answer in answered), COLUMNS)
             for note in offer_file.notes[len(notes) :]:
                 self.say(note)
         self.say(f"{self.counts['auto']} offers categorized, {self.counts['review']} left for review.")

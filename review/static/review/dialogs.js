@@ -2,19 +2,30 @@
 import { Picker } from "../romulus/picker.js";
 import { request } from "../romulus/requests.js";
 
+const withJob = ({ code, label }, job) => ({ code, label, job: job?.code, jobLabel: job?.label });
+
 export function categoryPicker(urls, onPick) {
   let tree;
   const search = async (query) => {
     const { results } = await request(`${urls.search}?${new URLSearchParams({ q: query })}`);
-    return results.map((hit) => ({ ...hit, note: hit.job_title ? `≈ ${hit.job_title} · ${hit.domain}` : hit.domain }));
+    return results.map(({ code, label, domain, job_title, job }) => {
+      const parts = [job && `› ${job.code} ${job.label}`, job_title && job_title !== job?.label && `≈ ${job_title}`, domain];
+      return { code, label, note: parts.filter(Boolean).join(" · "), category: withJob({ code, label }, job) };
+    });
   };
   const browse = async (parent) => {
     tree ??= (await request(urls.tree)).tree;
     const domains = [...tree, ...tree.flatMap((grand) => grand.children)];
-    const level = parent ? domains.find(({ code }) => code === parent).children : tree;
-    return level.map(({ code, label, children }) => ({ code, label, branch: Boolean(children) }));
+    const nodes = [...domains, ...domains.flatMap((domain) => domain.children)];
+    const opened = nodes.find(({ code }) => code === parent) ?? { children: tree };
+    if (opened.jobs) return opened.jobs.map((job) => ({ ...job, category: withJob(opened, job) }));
+    return opened.children.map((node) => ({
+      ...node,
+      branch: Boolean(node.children) || node.jobs?.length > 1,
+      category: withJob(node, node.jobs?.[0]),
+    }));
   };
-  return new Picker({ search, browse, onPick });
+  return new Picker({ search, browse, onPick: ({ category }) => onPick(category) });
 }
 
 export function flagDialog(onFlag) {

@@ -54,6 +54,10 @@ export class Screen {
       digit: deciding((digit) => this.#pickAt((digit + 9) % 10)),
       Enter: deciding(() => this.#confirm()),
       "/": deciding(() => picker.open()),
+      j: deciding(() => {
+        const category = this.card.suggestions[Math.max(0, this.card.active)];
+        if (category?.job) picker.open([category]);
+      }),
       a: deciding(() => (this.#several.isOpen ? this.#several.close() : this.#several.open([]))),
       p: () => this.#several.rotate(),
       Escape: () => this.#several.close(),
@@ -94,8 +98,10 @@ export class Screen {
 
   #decide(categories, deliberate = false) {
     const { text_hash, replaces, revises } = this.card;
-    const body = { codes: categories.map(({ code }) => code), text_hash, replaces, revises, seconds: this.bench.seconds };
-    this.#act(page.decide, body, categories.map(({ code, label }) => `${code} ${label}`).join(" + ") || page.none, deliberate);
+    const jobs = categories.map(({ job }) => job).filter(Boolean);
+    const named = ({ code, label, job, jobLabel }) => `${code} ${label}${jobLabel ? ` › ${job} ${jobLabel}` : ""}`;
+    const body = { codes: categories.map(({ code }) => code), jobs, text_hash, replaces, revises, seconds: this.bench.seconds };
+    this.#act(page.decide, body, categories.map(named).join(" + ") || page.none, deliberate);
   }
 
   #act(url, body, answer, deliberate = false) {

@@ -24,7 +24,9 @@ export class Several {
 
   toggle(category) {
     const others = this.chosen.filter(({ code }) => code !== category.code);
-    if (others.length === MOST) tray.querySelector("[data-full]").hidden = false;
+    const otherJob = this.chosen.findIndex(({ code, job }) => code === category.code && job !== category.job);
+    if (otherJob >= 0) this.open(this.chosen.with(otherJob, category));
+    else if (others.length === MOST) tray.querySelector("[data-full]").hidden = false;
     else this.open(others.length < this.chosen.length ? others : [...others, category]);
   }
 
@@ -44,7 +46,7 @@ export class Several {
 
   #chip(category) {
     const chip = tray.querySelector("template").content.firstElementChild.cloneNode(true);
-    chip.firstElementChild.textContent = `${category.code} ${category.label}`;
+    chip.firstElementChild.textContent = `${category.code} ${category.jobLabel ?? category.label}`;
     chip.addEventListener("click", () => this.toggle(category));
     return chip;
   }

@@ -19,9 +19,10 @@ export class Picker {
     find("[data-up]").addEventListener("click", () => this.#climb());
   }
 
-  open() {
+  /** `path` lists the branches to start in. */
+  open(path = []) {
     this.input.value = "";
-    this.#path = [];
+    this.#path = [...path];
     this.#draw([]);
     this.dialog.showModal();
     this.#load();

@@ -21,7 +21,7 @@ def install(**kwargs):
 
     task_prerun.disconnect(install)
     connection.execute_wrappers.append(gated_statement)
-    predict, train = engine.Model.predict, engine.train
+    predict, train = engine.Model.predict_with_jobs, engine.train
 
     def gated_predict(self, texts, *args, **kwargs):
         if any(text.title == RAISING_TITLE for text in texts):
@@ -34,7 +34,7 @@ def install(**kwargs):
         pass_gate("training")
         return train(*args, **kwargs)
 
-    engine.Model.predict, engine.train = gated_predict, gated_train
+    engine.Model.predict_with_jobs, engine.train = gated_predict, gated_train
 
 
 def gated_statement(execute, sql, *details):
