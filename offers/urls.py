@@ -6,9 +6,9 @@ from offers.views import downloads, imports, offers
 
 app_name = "offers"
 urlpatterns = [
-    path("imports/".import_list, name="imports"),
+    path("imports/", imports.import_list, name="imports"),
     path("imports/<int:pk>/", imports.import_detail, name="import"),
-    path("imports/<int:pk>/columns/".choose_columns, name="columns"),
+    path("imports/<int:pk>/columns/", imports.choose_columns, name="columns"),
     path("imports/<int:pk>/file/", downloads.own_file, name="own_file"),
     path("imports/<int:pk>/rejected/", downloads.rejected_rows, name="rejected_rows"),
     path("imports/<int:pk>/retry/", imports.import_retry, name="retry_import"),
