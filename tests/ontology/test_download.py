@@ -1,6 +1,7 @@
 import time
 
 import pytest
+from django.core.management import call_command
 from django.utils import timezone
 
 from ontology import download
@@ -73,3 +74,24 @@ def test_the_credit_takes_only_the_date_of_publication_from_the_notice(tmp_path,
     record = read_export(write_export(tmp_path / "rome.zip", V4, "v462", notice))
     credit = Edition(version=record.version, published=record.published).credit
     assert credit == f"ROME v462 ({dated.format(today=timezone.now().date())}), France Travail, Licence Ouverte"
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(("level", "codes"), [("parent", ["D1102", "F1999"]), ("fine", ["D1199", "F1999"])])
+def test_codes_that_the_default_weights_never_saw_are_given(tmp_path, settings, client_as, level, codes):
+    """One is a new job of a known family, the other a new family in a new domain."""
+    additions = {
+        "cr_gd_dp": ["D1199|Bretzelier|Commerce|Alimentation", "F1999|Monteur de yourtes|Construction|Habitat léger"],
+        "referentiel_code_rome": ["D1199|D1102", "F1999|F1999"],
+        "referentiel_appellation": ["5|D1199|D1102|Bretzelier / Bretzelière", "6|F1999|F1999|Monteur de yourtes"],
+    }
+    tables = {name: lines + additions.get(name, []) for name, lines in V4.items()}
+    write_export(tmp_path / "rome.zip", tables, "v462", NOTICE)
+    with served(tmp_path) as address:
+        settings.ROME_URL = f"{address}/rome.zip"
+        call_command("setup", "--level", level)
+
+    client, offers = client_as("recruiter"), [{"title": "Bretzelière (H/F)"}, {"title": "Monteuse de yourte"}]
+    answers = client.post("/api/v1/categorize/batch/", {"offers": offers}, "application/json").json()["results"]
+    assert [answer["code"] for answer in answers] == codes
+    assert "(2026-10-19), France Travail, Licence Ouverte</footer>" in client.get("/offers/").text
