@@ -58,13 +58,15 @@ def main() -> None:
 
     started = time.process_time()
     matcher = Matcher(source, target, model.blend, "blend")
-    survey = matcher.survey(mappings, explain=True)
-    model.estimators["blend"].predict(rankings("blend", matcher.scores(survey, {})))
+    first = matcher.first_pass(mappings, explain=True)
+    model.estimators["blend"].predict(rankings("blend", matcher.second_pass(first, {})))
     print(f"Blend, from labels to Ĉ and precedents: {time.process_time() - started:.1f} s of CPU")
     print(f"Peak memory of the process: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
 
     started = time.process_time()
-    model.estimators["blend"].predict(rankings("blend", matcher.scores(survey, dict(pairs[: LEAVES // 2].tolist()))))
+    model.estimators["blend"].predict(
+        rankings("blend", matcher.second_pass(first, dict(pairs[: LEAVES // 2].tolist())))
+    )
     print(f"Ranking again after a decision: {1000 * (time.process_time() - started):.0f} ms")
 
     started = time.process_time()

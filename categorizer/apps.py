@@ -8,8 +8,10 @@ class CategorizerConfig(AppConfig):
 
     def ready(self) -> None:
         from categorizer import triggers  # noqa: F401
+        from ontology.providers import PROVIDERS
         from romulus.background.runs import KINDS, RunKind
 
+        PROVIDERS["title_ranker"] = "categorizer.titles.TitleCategorizer"
         KINDS["score"] = RunKind("categorizer.routing.score_batch", "categorizer.routing.fail_batch", keep=False)
         KINDS["rescore"] = RunKind("categorizer.scheduling.split_queue", keep=False)
         KINDS["forget"] = RunKind("categorizer.forgetting.run_forgetting", keep=False)

@@ -12,7 +12,7 @@ class MatchingConfig(AppConfig):
         from romulus.background.runs import KINDS, RunKind
         from romulus.background.upkeep import upkeep_due
 
-        KINDS["survey"] = RunKind("matching.surveys.run_survey", keep=False)
+        KINDS["first_pass"] = RunKind("matching.results.run_first_pass", keep=False)
         KINDS["calibrate_matcher"] = RunKind("matching.calibration.run_calibration", keep=False)
         KINDS["refresh_matchings"] = RunKind("matching.calibration.run_refresh", keep=False)
         upkeep_due.connect(_calibrate_if_due)

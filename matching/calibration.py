@@ -17,10 +17,9 @@ from matching.engine.leaves import Mapping
 from matching.engine.matcher import rankings
 from matching.engine.model import default_model
 from matching.files.mappings import answer_pairs
+from matching.first_pass import current_token, load_first_pass, prepare_if_stale, usable
 from matching.models import LeafDecision, MatcherVersion, Matching
-from matching.outcomes import State
-from matching.proposals import refresh
-from matching.surveys import current_token, load_survey
+from matching.results import State, refresh
 from matching.versions import active_version, shipped_digest
 from romulus.background import runs
 from romulus.background.models import Queue, Run
@@ -48,9 +47,9 @@ def replays() -> Iterator[Rankings]:
     for matching_id, leaves in fair_leaves().items():
         matching = Matching.objects.summaries().get(pk=matching_id)
         if token := current_token(matching):
-            matcher, survey = load_survey(matching_id, token)
+            matcher, first = load_first_pass(matching_id, token)
             truth = Mapping.of("", matcher.source, matcher.target, answer_pairs(matching.decisions.answers()))
-            yield rankings("blend", matcher.scores(survey, {})[leaves], truth.relevant()[leaves])
+            yield rankings("blend", matcher.second_pass(first, {})[leaves], truth.relevant()[leaves])
 
 
 def calibrate_if_evidence_changed() -> None:
@@ -93,9 +92,11 @@ def change_policy(user: User | None = None, **settings: Any) -> Policy:
 
 
 def run_refresh(run: Run) -> None:
-    for matching_id in Matching.objects.values_list("pk", flat=True):
+    for matching in Matching.objects.summaries():
         with suppress(Matching.DoesNotExist):
-            refresh(matching_id)
+            if usable(matching).exclude(threshold=None).exists():
+                prepare_if_stale(matching)  # the categorizer's threshold follows the target
+            refresh(matching.pk)
 
 
 def count_waiting(threshold: float) -> int:

@@ -1,18 +1,18 @@
-"""Opening a matching, and what people do to it: decide, undo, import earlier work."""
+"""Opening a matching, and what people do to it: decide, undo, delete."""
 
 import uuid
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from matching.files.items import check_pair_size
-from matching.files.mappings import Answers
+from matching.files.mappings import Answers, MappingFile
+from matching.first_pass import prepare_if_stale
+from matching.imports import apply_import, draft_import
 from matching.models import LeafDecision, Matching, Taxonomy
-from matching.surveys import survey_if_stale
 from romulus.errors import UserError
 from romulus.roles import Role, has_role
 
@@ -20,7 +20,7 @@ from romulus.roles import Role, has_role
 def open_matching(
     source: Taxonomy, target: Taxonomy, user: User | None = None, scoring: str = "", answers: Answers | None = None
 ) -> Matching:
-    """Find or create the one matching of this pair, and add any `answers` from a file to it."""
+    """Find or create the one matching of this pair, and import any `answers`. With no `scoring`, it keeps its own."""
     if source == target:
         raise UserError(_("Choose two different taxonomies."))
     check_pair_size(source.size, target.size)
@@ -30,20 +30,9 @@ def open_matching(
             matching.scoring = scoring
             matching.save(update_fields=["scoring"])
         if answers:
-            _import_answers(matching, answers, user)
-    survey_if_stale(matching)
+            apply_import(draft_import(matching, MappingFile(answers), user=user))
+    prepare_if_stale(matching)
     return matching
-
-
-def _import_answers(matching: Matching, answers: Answers, user: User | None) -> None:
-    """The file's answer replaces an earlier one, which stays in the history."""
-    _advance(matching)
-    known = matching.decisions.answers()
-    LeafDecision.objects.bulk_create(
-        LeafDecision(matching=matching, leaf=leaf, targets=targets, user=user, imported=True)
-        for leaf, targets in answers.items()
-        if known.get(leaf) != targets
-    )
 
 
 @transaction.atomic
@@ -53,7 +42,7 @@ def decide(
     """Match one leaf, by codes; no target means that it has no equivalent."""
     leaf = _position(matching.source, source)
     targets = [] if target is None else [_position(matching.target, target)]
-    _advance(matching)
+    matching.advance()
     asked = {"matching_id": matching.pk, "leaf": leaf, "targets": targets, "user_id": user.pk}
     decision, _created = LeafDecision.objects.get_or_create(key=key or uuid.uuid4(), defaults=asked)
     if any(getattr(decision, name) != value for name, value in asked.items()):
@@ -69,7 +58,7 @@ def undo(matching: Matching, key: uuid.UUID, user: User) -> None:
         decision = decision.filter(user=user)
     if not decision.exists():
         raise UserError(_("You have no such decision to undo."))
-    _advance(matching)
+    matching.advance()
     decision.filter(undone_at=None).update(undone_at=timezone.now())
 
 
@@ -78,11 +67,6 @@ def check_may_delete(user: User, owned: Matching | Taxonomy) -> None:
     shared = isinstance(owned, Matching) and owned.decisions.exclude(user=user).exists()
     if not has_role(user, Role.ADMIN) and (shared or owned.created_by_id != user.pk):
         raise PermissionDenied(_("Only an admin can delete other people’s work."))
-
-
-def _advance(matching: Matching) -> None:
-    """Mark the stored ranking as out of date. This also locks the matching until the transaction ends."""
-    Matching.objects.filter(pk=matching.pk).update(revision=F("revision") + 1)
 
 
 def _position(taxonomy: Taxonomy, code: str) -> int:

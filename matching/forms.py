@@ -1,4 +1,4 @@
-"""The forms that bring in a taxonomy and start a matching."""
+"""The forms that bring in a taxonomy, start a matching and import a mapping."""
 
 from typing import Any
 
@@ -7,8 +7,8 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext_lazy as _
 
 from matching.decisions import open_matching
-from matching.files.mappings import read_mapping
-from matching.models import LONGEST_NAME, Matching, Taxonomy
+from matching.imports import draft_import, read_file
+from matching.models import LONGEST_NAME, MappingImport, Matching, Taxonomy
 from matching.taxonomies import store_file
 
 
@@ -36,7 +36,28 @@ class MatchingForm(forms.Form):
     )
 
     def save(self, user: User) -> Matching:
+        """A pair that has a matching keeps its scoring. Any mapping becomes `self.draft`, and is not applied yet."""
         chosen: dict[str, Any] = self.cleaned_data
-        source, target = chosen["source"], chosen["target"]
-        answers = chosen["mapping"] and read_mapping(chosen["mapping"], source.items, target.items)
-        return open_matching(source, target, user, chosen["scoring"], answers)
+        source, target, file = chosen["source"], chosen["target"], chosen["mapping"]
+        mapping = file and read_file(file, source, target)
+        known = Matching.objects.filter(source=source, target=target).exists()
+        matching = open_matching(source, target, user, "" if known else chosen["scoring"])
+        self.draft = draft_import(matching, mapping, file.name, user) if mapping else None
+        return matching
+
+
+class MappingForm(forms.Form):
+    file = forms.FileField(
+        label=_("File"),
+        help_text=_("A file with source_code and target_code columns, or an export in which you corrected codes."),
+    )
+
+    def save(self, matching: Matching, user: User) -> MappingImport:
+        file = self.cleaned_data["file"]
+        return draft_import(matching, read_file(file, matching.source, matching.target), file.name, user)
+
+
+class ScoringForm(forms.Form):
+    scoring = forms.ChoiceField(
+        label=_("Suggest from"), choices=Matching.Scoring.choices, help_text=_("People’s decisions stay as they are.")
+    )

@@ -47,9 +47,13 @@ class Taxonomy(models.Model):
 
 
 class MatchingQuerySet(models.QuerySet["Matching"]):
+    def with_relations(self) -> "MatchingQuerySet":
+        """The run comes in the same query because it is deleted once done, which may be before a second one."""
+        return self.select_related("source", "target", "run")
+
     def summaries(self) -> "MatchingQuerySet":
         """Without the large columns, for lists."""
-        return self.select_related("source", "target").defer("proposals", "source__leaves", "target__leaves")
+        return self.with_relations().defer("proposals", "source__leaves", "target__leaves")
 
 
 class Matching(models.Model):
@@ -63,7 +67,7 @@ class Matching(models.Model):
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     revision = models.PositiveIntegerField(default=0)  # counts decisions and undos
-    run = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="+")  # the latest survey
+    run = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="+")  # the latest first pass
 
     # The latest ranking, and all that it was made from. A match is automatic when its Ĉ exceeds this threshold.
     proposals = models.JSONField(default=list)  # [Ĉ, [[target, score], …]] for each source leaf
@@ -84,19 +88,50 @@ class Matching(models.Model):
     def __str__(self) -> str:
         return f"{self.source} → {self.target}"
 
+    def advance(self) -> None:
+        """Mark the stored ranking as out of date. This also locks the matching until the transaction ends."""
+        Matching.objects.filter(pk=self.pk).update(revision=F("revision") + 1)
 
-class StoredSurvey(models.Model):
+
+class StoredFirstPass(models.Model):
     """The slow half of the ranking, kept so that a decision only pays for the quick half."""
 
     matching = models.OneToOneField(Matching, models.CASCADE, primary_key=True, related_name="+")
-    token = models.UUIDField(default=uuid.uuid4, unique=True)  # new with each survey, which makes it a cache key
+    token = models.UUIDField(default=uuid.uuid4, unique=True)  # new each time, which makes it a cache key
     made_from = models.CharField(max_length=100)  # the weights, the scoring and the state of the other matchings
     scoring = models.CharField(max_length=10, choices=Matching.Scoring)
     arrays = models.BinaryField()
     precedents = models.JSONField()
+    # Onto the ROME: the categorizer's proposal for each leaf, and its threshold for the matchings' target.
+    categorized = models.JSONField(default=list)
+    threshold = models.FloatField(null=True)
 
     def __str__(self) -> str:
-        return f"survey of matching {self.pk}"
+        return f"first pass of matching {self.pk}"
+
+
+class MappingImportQuerySet(models.QuerySet["MappingImport"]):
+    def applied(self) -> "MappingImportQuerySet":
+        """The latest first, undone or not."""
+        return self.exclude(applied_at=None).select_related("user").order_by("-applied_at")
+
+
+class MappingImport(models.Model):
+    """A mapping file: a draft while it is previewed, then the decisions that it made, to be undone together."""
+
+    matching = models.ForeignKey(Matching, models.CASCADE, related_name="imports")
+    name = models.CharField(max_length=LONGEST_NAME, blank=True)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    content = models.JSONField()  # a MappingFile, until it is applied
+    counts = models.JSONField(default=dict)  # of leaves, by the effect that it had on them
+    replaced = models.BooleanField(default=False)  # whether it won its conflicts
+    applied_at = models.DateTimeField(null=True)
+    undone_at = models.DateTimeField(null=True)
+
+    objects = MappingImportQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"mapping import {self.pk}"
 
 
 class LeafDecisionQuerySet(models.QuerySet["LeafDecision"]):
@@ -115,7 +150,9 @@ class LeafDecision(models.Model):
     leaf = models.PositiveIntegerField()
     targets = models.JSONField()  # positions, the one exported first; empty for "no equivalent"
     key = models.UUIDField(default=uuid.uuid4, unique=True)  # a request sent twice is recorded once
+    # Part of a whole mapping. A code corrected in an export has an origin, but was chosen as on the screen.
     imported = models.BooleanField(default=False)
+    origin = models.ForeignKey(MappingImport, models.CASCADE, null=True, related_name="decisions")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     undone_at = models.DateTimeField(null=True)

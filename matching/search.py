@@ -4,9 +4,19 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from matching.files.items import MOST_ROWS, Item
+from matching.models import Taxonomy
+from matching.rome import rome_level, search_job_titles
 from ranking.words import fold, neutral, words
 
 RESULTS = 50
+
+
+def find(taxonomy: Taxonomy, query: str) -> dict[int, str]:
+    """Positions, best first. In the ROME, job titles count too, and each leaf comes with the one that matched."""
+    level = rome_level(taxonomy.items, taxonomy.edition)
+    titles = search_job_titles(level, query) if level else {}
+    found = {taxonomy.positions[code]: title for code, title in titles.items() if code in taxonomy.positions}
+    return found | {position: "" for position in search(taxonomy.items, query) if position not in found}
 
 
 def search(items: Sequence[Item], query: str) -> list[int]:

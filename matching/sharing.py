@@ -30,13 +30,16 @@ def taken(matching: Matching, user: User, tab: str) -> dict[int, str]:
 
 
 @transaction.atomic
-def decide(matching: Matching, source: str, target: str | None, user: User, key: UUID, seen: UUID | None) -> None:
+def decide(
+    matching: Matching, source: str, target: str | None, user: User, key: UUID, seen: UUID | None
+) -> LeafDecision:
     """`seen` is the key of the leaf's decision when it came on the screen."""
     repeated = matching.decisions.filter(key=key).exists()
     decision = decisions.decide(matching, source, target, user, key)  # which locks the matching
     before = matching.decisions.standing().filter(leaf=decision.leaf, pk__lt=decision.pk).last()
     if before and before.key != seen and not repeated:
         raise _overtaken(before)
+    return decision
 
 
 @transaction.atomic

@@ -1,7 +1,7 @@
 """Storing taxonomies, from a file or from the loaded ROME, and deleting them."""
 
-from collections.abc import Sequence
-from pathlib import PurePath
+from collections.abc import Mapping, Sequence
+from pathlib import Path, PurePath
 from typing import IO, cast
 
 from django.contrib.auth.models import User
@@ -12,8 +12,9 @@ from django.utils.translation import gettext as _
 from matching.files.items import Item
 from matching.files.taxonomies import read_taxonomy
 from matching.models import LONGEST_NAME, Taxonomy
-from ontology.catalogue import active_catalogue
-from ontology.editions import active_edition
+from ontology.catalogue import catalogue_of
+from ontology.editions import active_edition, find_active_edition
+from ontology.starter import read_starter
 from romulus.errors import UserError
 
 
@@ -32,16 +33,30 @@ def store_file(file: UploadedFile, name: str, user: User) -> Taxonomy:
     return store_taxonomy(name or PurePath(file.name or "").stem, read_taxonomy(cast(IO[bytes], file)), user)
 
 
+def names_rome(path: Path) -> bool:
+    """On the command line, the word `rome` stands for the loaded edition."""
+    return str(path).lower() == "rome" and not path.is_file()
+
+
+def rome_items() -> list[Item]:
+    """The active edition's categories or, before any is loaded, the starter's."""
+    domains: Mapping[str, str]
+    if edition := find_active_edition():
+        labels, domains = catalogue_of(edition.pk).labels, catalogue_of(edition.pk).domains
+    else:
+        labels, domains = {each.code: each.label for each in read_starter().categories}, read_starter().domains
+    return [
+        Item(code, label, tuple(domains[part] for part in (code[:1], code[:3]) if part in domains))
+        for code, label in sorted(labels.items())
+    ]
+
+
 def store_rome(user: User | None = None) -> Taxonomy:
     """Copy the active edition, so that a later one leaves the matchings as they are."""
-    edition, catalogue = active_edition(), active_catalogue()
-    items = [
-        Item(code, label, tuple(catalogue.domains[part] for part in (code[:1], code[:3]) if part in catalogue.domains))
-        for code, label in sorted(catalogue.labels.items())
-    ]
+    edition = active_edition()
     if copied := Taxonomy.objects.filter(edition=edition).first():
         return copied
-    taxonomy = store_taxonomy(str(edition), items, user, edition.credit)
+    taxonomy = store_taxonomy(str(edition), rome_items(), user, edition.credit)
     taxonomy.edition = edition
     taxonomy.save(update_fields=["edition"])
     return taxonomy

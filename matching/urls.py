@@ -2,7 +2,7 @@
 
 from django.urls import path, re_path
 
-from matching.views import lists, screen, threshold
+from matching.views import imports, lists, screen, threshold
 
 app_name = "matching"
 urlpatterns = [
@@ -19,6 +19,10 @@ urlpatterns = [
     path("matching/<int:pk>/hold/", screen.hold, name="hold"),
     path("matching/<int:pk>/decide/", screen.decide, name="decide"),
     path("matching/<int:pk>/undo/", screen.undo, name="undo"),
+    path("matching/<int:pk>/scoring/", imports.change_scoring, name="scoring"),
+    path("matching/<int:pk>/imports/", imports.mappings, name="imports"),
+    path("matching/<int:pk>/imports/<int:number>/", imports.preview, name="import"),
+    path("matching/<int:pk>/imports/<int:number>/undo/", imports.undo, name="undo_import"),
     path("matching/<int:pk>/delete/", lists.remove_matching, name="delete"),
     re_path(r"^matching/(?P<pk>\d+)/export\.(?P<file_format>csv|xlsx|jsonl)$", lists.export, name="export"),
 ]

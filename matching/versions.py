@@ -4,10 +4,10 @@ import hashlib
 from collections.abc import Sequence
 from functools import cache
 
-from correctness.models import System
+from correctness.models import Policy, System
 from correctness.policy import policy_of
+from matching.engine.matcher import Proposal, lowest_safe_threshold
 from matching.engine.model import DEFAULT_WEIGHTS, default_model
-from matching.engine.proposals import Proposal, lowest_safe_threshold
 from matching.models import MatcherVersion, Matching
 
 
@@ -22,9 +22,16 @@ def active_version() -> MatcherVersion:
     return latest or MatcherVersion.objects.create(shipped=shipped_digest(), weights=default_model().to_json())
 
 
-def threshold_for(scoring: str, version: MatcherVersion, proposals: Sequence[Proposal]) -> float | None:
-    """The policy's threshold, raised where a certificate earned on easier mappings would let too much through."""
+def threshold_for(
+    scoring: str, version: MatcherVersion, proposals: Sequence[Proposal], categorizers: float | None = None
+) -> float | None:
+    """The policy's threshold, raised where a certificate earned on easier mappings would let too much through.
+
+    Where Ĉ is the categorizer's, so is the threshold, unless an admin has set one or turned automation off.
+    """
     policy = policy_of(System.MATCHING)
+    if categorizers is not None and policy.mode not in (Policy.Mode.OFF, Policy.Mode.MANUAL):
+        return categorizers
     # A certificate only speaks for the blend and the version that it was measured on.
     if scoring != Matching.Scoring.BLEND or policy.model_version != version.pk:
         policy.certificate = {}

@@ -8,7 +8,7 @@ from dashboard.evaluation.results import Evaluation, TooFewValidations, Tracker,
 from matching.engine.evaluation import system
 from matching.engine.model import Scoring, default_model
 from matching.files.mappings import read_folder
-from matching.surveys import case_base
+from matching.first_pass import case_base
 
 # One for each level of the cross-validation to hold out, and two to learn from, each as the other's cases.
 FEWEST_MAPPINGS = 4

@@ -6,8 +6,9 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from matching.files.items import LONGEST_TEXT, MOST_LEVELS, MOST_ROWS
-from matching.models import LONGEST_NAME, Matching, Taxonomy
-from matching.outcomes import State
+from matching.imports import Effect
+from matching.models import LONGEST_NAME, MappingImport, Matching, Taxonomy
+from matching.results import State
 from romulus.api.serializers import IdField
 from romulus.tables import CONTENT_TYPES
 
@@ -75,6 +76,41 @@ class NewMatchingSerializer(serializers.Serializer):
 
 class MappingFileSerializer(serializers.Serializer):
     file = serializers.FileField(help_text="`source_code` and `target_code` columns, or an export.")
+    dry_run = serializers.BooleanField(default=False, help_text="Say what would change, and store nothing.")
+    replace = serializers.BooleanField(default=False, help_text="Also replace what people decided otherwise.")
+
+
+class MappingImportSerializer(serializers.ModelSerializer):
+    id = serializers.IntegerField(allow_null=True, help_text="Undoes the import. Null in a dry run.")
+    user = serializers.CharField(allow_null=True)
+    counts = serializers.DictField(
+        child=serializers.IntegerField(),
+        help_text="Leaves `added`, `changed`, `unchanged` and in `conflicts`, and rows `left_out`.",
+    )
+
+    class Meta:
+        model = MappingImport
+        fields = ["id", "name", "user", "counts", "replaced", "applied_at", "undone_at"]
+
+
+class MappingImportsSerializer(serializers.Serializer):
+    results = MappingImportSerializer(many=True)
+
+
+class MappingDifferenceSerializer(serializers.Serializer):
+    source_code = serializers.CharField()
+    effect = serializers.ChoiceField([Effect.CHANGED.value, Effect.CONFLICT.value])
+    before = serializers.ListField(child=serializers.CharField())
+    decided_by = serializers.CharField(allow_null=True)
+    in_file = serializers.ListField(child=serializers.CharField())
+
+
+class ImportedMatchingSerializer(MatchingSerializer):
+    mapping = MappingImportSerializer()
+    differences = MappingDifferenceSerializer(many=True)
+
+    class Meta(MatchingSerializer.Meta):
+        fields = [*MatchingSerializer.Meta.fields, "mapping", "differences"]
 
 
 class FilePairSerializer(serializers.Serializer):
@@ -108,6 +144,17 @@ class LeafRowsSerializer(serializers.Serializer):
     results = LeafRowSerializer(many=True)
 
 
+class StoredLeafRowSerializer(LeafRowSerializer):
+    other_codes = serializers.ListField(child=serializers.CharField(), help_text="Where several targets are right.")
+    other_labels = serializers.ListField(child=serializers.CharField())
+    token = serializers.UUIDField(allow_null=True, help_text="That of the leaf's decision, if it has one.")
+    decided_by = serializers.CharField(allow_null=True)
+
+
+class StoredLeafRowsSerializer(serializers.Serializer):
+    results = StoredLeafRowSerializer(many=True)
+
+
 class LeafFilterSerializer(serializers.Serializer):
     decision = serializers.ChoiceField(State.values, required=False)
 
@@ -120,8 +167,13 @@ class LeafChoiceSerializer(serializers.Serializer):
     source_code = _text()
     target_code = _text(allow_null=True, help_text="Null for no equivalent.")
     token = serializers.UUIDField(required=False, help_text="Send one of your own to make a retry harmless.")
+    replaces = serializers.UUIDField(
+        required=False,
+        allow_null=True,
+        help_text="The leaf's `token` as you read it, even if null. If it has been decided since, the answer is 409.",
+    )
 
 
 class LeafReceiptSerializer(serializers.Serializer):
     token = serializers.UUIDField(help_text="Undoes the decision.")
-    leaf = LeafRowSerializer()
+    leaf = StoredLeafRowSerializer()

@@ -4,7 +4,7 @@ from collections import Counter
 from http import HTTPStatus
 
 from django.utils.translation import gettext as _
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework.generics import ListAPIView, RetrieveDestroyAPIView
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
@@ -31,15 +31,15 @@ def _stored(taxonomy: Taxonomy) -> Response:
     return Response(shapes.TaxonomySerializer(taxonomy).data, HTTPStatus.CREATED)
 
 
+@extend_schema_view(get=extend_schema(summary="List taxonomies"))
 class Taxonomies(MatchingView, ListAPIView):
-    """List the stored taxonomies."""
-
     queryset = Taxonomy.objects.defer("leaves")
     serializer_class = shapes.TaxonomySerializer
 
-    @extend_schema(request=shapes.NewTaxonomySerializer, responses=STORED)
+    @extend_schema(
+        summary="Store a taxonomy given as its leaves", request=shapes.NewTaxonomySerializer, responses=STORED
+    )
     def post(self, request: Request) -> Response:
-        """Store a taxonomy given as its leaves."""
         sent = self.body(shapes.NewTaxonomySerializer)
         items = [Item(leaf["code"], leaf["label"], tuple(leaf["ancestors"])) for leaf in sent["leaves"]]
         code, uses = Counter(item.code for item in items).most_common(1)[0]
@@ -51,21 +51,26 @@ class Taxonomies(MatchingView, ListAPIView):
 class TaxonomyFile(MatchingView):
     parser_classes = [MultiPartParser]
 
-    @extend_schema(request=shapes.TaxonomyFileSerializer, responses=STORED)
+    @extend_schema(
+        summary="Store a taxonomy from a CSV file or a spreadsheet",
+        request=shapes.TaxonomyFileSerializer,
+        responses=STORED,
+    )
     def post(self, request: Request) -> Response:
-        """Store a taxonomy from a CSV file or a spreadsheet."""
         return _stored(store_file(**self.body(shapes.TaxonomyFileSerializer), user=self.person))
 
 
 class RomeTaxonomy(MatchingView):
-    @extend_schema(request=None, responses=STORED)
+    @extend_schema(summary="Store the loaded ROME as a taxonomy", request=None, responses=STORED)
     def post(self, request: Request) -> Response:
-        """Store the loaded ROME as a taxonomy."""
         return _stored(store_rome(self.person))
 
 
+@extend_schema_view(
+    get=extend_schema(summary="Read a taxonomy, with its leaves"), delete=extend_schema(summary="Delete a taxonomy")
+)
 class OneTaxonomy(MatchingView, RetrieveDestroyAPIView):
-    """A taxonomy with its leaves. It can be deleted by its author or an admin, once no matching uses it."""
+    """A taxonomy can be deleted by its author or an admin, once no matching uses it."""
 
     queryset = Taxonomy.objects.all()
     serializer_class = shapes.TaxonomyDetailSerializer

@@ -14,7 +14,9 @@ urlpatterns = [
     path("matchings/<int:pk>/", matchings.OneMatching.as_view(), name="matching"),
     path("matchings/<int:pk>/leaves/", matchings.Leaves.as_view(), name="matching_leaves"),
     path("matchings/<int:pk>/export/", matchings.Export.as_view(), name="matching_export"),
-    path("matchings/<int:pk>/mapping/", matchings.MappingFile.as_view(), name="matching_mapping"),
+    path("matchings/<int:pk>/mapping/", matchings.NewImport.as_view(), name="matching_mapping"),
+    path("matchings/<int:pk>/imports/", matchings.Imports.as_view(), name="matching_imports"),
+    path("matchings/<int:pk>/imports/<int:number>/", matchings.OneImport.as_view(), name="matching_import"),
     path("matchings/<int:pk>/decisions/", matchings.Decisions.as_view(), name="matching_decisions"),
     path("matchings/<int:pk>/decisions/<uuid:token>/", matchings.OneDecision.as_view(), name="matching_decision"),
 ]

@@ -27,7 +27,7 @@ class HeldOut:
     ) -> Rankings:
         """Rank the targets of the leaves that have a published answer, less those given as already `decided`."""
         matcher = Matcher(self.mapping.source, self.mapping.target, self.model.blend, scoring)
-        scores = matcher.scores(matcher.survey(self.others if with_cases else []), decided or {})
+        scores = matcher.second_pass(matcher.first_pass(self.others if with_cases else []), decided or {})
         asked = np.setdiff1d(self.mapping.pairs[:, 0], np.array(list(decided or {}), dtype=int))
         return rankings(scoring, scores[asked], self.mapping.relevant()[asked])
 

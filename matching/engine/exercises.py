@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from matching.engine.blend import Blend
+from matching.engine.blend import Blend, Decisions
 from matching.engine.cases import CaseBase
-from matching.engine.context import Decisions
 from matching.engine.leaves import Mapping
 from matching.engine.pair import Pair
 

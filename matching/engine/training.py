@@ -10,8 +10,7 @@ from correctness.estimators import fit_estimator
 from correctness.folds import grouped_folds
 from correctness.rankings import Rankings
 from correctness.selection import out_of_fold
-from matching.engine.blend import NONE, Blend
-from matching.engine.context import context
+from matching.engine.blend import NONE, Blend, context
 from matching.engine.exercises import Exercise, Lesson, pose
 from matching.engine.matcher import rankings
 from matching.engine.model import Model, Reference, Scoring

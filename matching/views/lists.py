@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from matching.decisions import check_may_delete
 from matching.exports import export_matching
 from matching.forms import MatchingForm, TaxonomyForm
+from matching.imports import apply_import, summary
 from matching.models import Matching, Taxonomy
 from matching.taxonomies import delete_taxonomy, store_rome
 from romulus.errors import UserError
@@ -21,11 +22,24 @@ def matchings(request: SignedInRequest) -> HttpResponse:
     form = MatchingForm(request.POST or None, request.FILES or None, label_suffix="")
     if form.is_valid():
         try:
-            return redirect("matching:screen", form.save(request.user).pk)
+            return _opened(request, form)
         except UserError as error:
             form.add_error(None, str(error))
     context = {"form": form, "matchings": Matching.objects.summaries(), "can_start": Taxonomy.objects.count() > 1}
     return render(request, "matching/matchings.html", context)
+
+
+def _opened(request: SignedInRequest, form: MatchingForm) -> HttpResponse:
+    matching = form.save(request.user)
+    if matching.scoring != form.cleaned_data["scoring"]:
+        message = _("This matching already exists, and still suggests from: %(scoring)s.")
+        messages.info(request, message % {"scoring": matching.get_scoring_display()})
+    if form.draft:
+        if matching.decisions.standing().exists():
+            return redirect("matching:import", matching.pk, form.draft.pk)
+        apply_import(form.draft)  # with nothing to replace, there is nothing to preview
+        messages.success(request, summary(form.draft))
+    return redirect("matching:screen", matching.pk)
 
 
 @role_required(Role.ANNOTATOR)

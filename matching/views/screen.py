@@ -9,13 +9,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 from rest_framework import serializers
 
-from matching import decisions, sharing
+from matching import decisions, search, sharing
 from matching.files.items import MOST_ROWS
+from matching.first_pass import prepare_if_stale
 from matching.models import Matching
-from matching.outcomes import State
-from matching.proposals import refresh
-from matching.search import search
-from matching.surveys import survey_if_stale
+from matching.results import State, refresh
 from romulus.outbox import GRACE_TIME, LEASE_TIME, outbox_view, tab_of
 from romulus.roles import Role, SignedInRequest, role_required
 
@@ -43,8 +41,8 @@ class Hold(serializers.Serializer):
 @role_required(Role.ANNOTATOR)
 def screen(request: SignedInRequest, pk: int) -> HttpResponse:
     matching = _matching(pk)
-    survey_if_stale(matching)
-    own = matching.decisions.standing().filter(user=request.user, imported=False).reverse()[:UNDOABLE]
+    prepare_if_stale(matching)
+    own = matching.decisions.standing().filter(user=request.user, imported=False, origin=None).reverse()[:UNDOABLE]
     setup = {
         "source": matching.source.leaves,
         "target": matching.target.leaves,
@@ -59,7 +57,7 @@ def screen(request: SignedInRequest, pk: int) -> HttpResponse:
 def standing(request: SignedInRequest, pk: int) -> JsonResponse:
     matching = _matching(pk)
     if matching.run is None and matching.counts.get(State.PENDING):
-        survey_if_stale(matching)  # the scoring was changed while the last survey was running
+        prepare_if_stale(matching)  # the scoring was changed while the last first pass was running
     return JsonResponse(_standing(request, pk))
 
 
@@ -72,7 +70,8 @@ def precedents(request: SignedInRequest, pk: int, leaf: int) -> JsonResponse:
 
 @role_required(Role.ANNOTATOR)
 def find(request: SignedInRequest, pk: int) -> JsonResponse:
-    return JsonResponse({"found": search(_matching(pk).target.items, request.GET.get("q", "")[:LONGEST_QUERY])})
+    found = search.find(_matching(pk).target, request.GET.get("q", "")[:LONGEST_QUERY])
+    return JsonResponse({"found": list(found), "titles": found})
 
 
 @role_required(Role.ANNOTATOR)
@@ -107,14 +106,14 @@ def _matching(pk: int) -> Matching:
 
 
 def _standing(request: SignedInRequest, pk: int) -> dict[str, Any]:
-    snapshot = refresh(pk)
-    run = snapshot.matching.run
-    decided = snapshot.matching.decisions.standing().values_list("leaf", "key", "targets", "user__username")
+    results = refresh(pk)
+    run = results.matching.run
+    decided = results.matching.decisions.standing().values_list("leaf", "key", "targets", "user__username")
     return {
-        "revision": snapshot.matching.revision,
-        "surveying": bool(run and not run.finished),
+        "revision": results.matching.revision,
+        "preparing": bool(run and not run.finished),
         "error": run.error if run else "",
-        "leaves": [(each.state, each.target, each.correctness, each.suggestions) for each in snapshot.outcomes],
+        "leaves": [(each.state, each.target, each.correctness, each.suggestions) for each in results.outcomes],
         "decided": {leaf: (key.hex, targets, name) for leaf, key, targets, name in decided},
-        "taken": sharing.taken(snapshot.matching, request.user, tab_of(request)),
+        "taken": sharing.taken(results.matching, request.user, tab_of(request)),
     }

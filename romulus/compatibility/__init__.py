@@ -4,6 +4,7 @@ Each line of `<app>.txt` gives a released name, then where it is now:
 
     review.old_module            review.new_module          a whole module
     offers.module:old_function   offers.other:new_function  one name, whether or not its module still exists
+    offers.module:Class.old      offers.module:Class.new    a method
 
 A name whose arguments changed, or that the product no longer needs, points to an adapter in a module of this folder.
 """
@@ -46,6 +47,10 @@ class _Loader(SourceFileLoader):
         if self.path:
             super().exec_module(module)
         vars(module)["__getattr__"] = partial(_moved, self.name)
+        for name, place in moves()[self.name].items():
+            owner, _, method = name.partition(".")
+            if method:
+                setattr(getattr(module, owner), method, resolve_name(place))
 
 
 class _Finder:

@@ -8,7 +8,7 @@ from tests.matching.samples import SOURCE, TARGET
 
 @pytest.fixture
 def matching(person):
-    """SOURCE onto TARGET, surveyed, with no decision and no other case."""
+    """SOURCE onto TARGET, prepared, with no decision and no other case."""
     author = person("annotator")
     opened = open_matching(store_taxonomy("Ours", SOURCE, author), store_taxonomy("Theirs", TARGET, author), author)
     finish_runs()

@@ -1,7 +1,10 @@
+from uuid import uuid4
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from rest_framework.test import APIClient
 
+from matching.decisions import decide
 from tests.factories import finish_runs
 from tests.matching.samples import SOURCE, TARGET, as_csv
 
@@ -47,6 +50,50 @@ def test_anyone_can_match_two_files_but_only_annotators_keep_matchings(api, pers
     rows = upload(api, "/api/v1/match/", source_file=as_csv(SOURCE), target_file=as_csv(TARGET)).json()["results"]
     assert (rows[4]["id"], rows[4]["code"]) == ("S5", "T3")
     assert api.get("/api/v1/matchings/").status_code == 403
+
+
+def test_a_decision_can_refuse_to_replace_one_that_its_author_has_not_seen(api, matching, person):
+    route = f"/api/v1/matchings/{matching.pk}/"
+    mine = {"source_code": "S2", "target_code": "T8", "token": str(uuid4())}
+    seen = api.get(route + "leaves/").json()["results"][1]["token"]
+    decide(matching, "S2", "T7", person("annotator", "colleague"))
+    refused = api.post(route + "decisions/", mine | {"replaces": seen})
+    assert refused.status_code == 409
+    assert "colleague has decided this leaf since: Brasseur" in refused.json()["error"]["message"]
+    leaf = api.get(route + "leaves/").json()["results"][1]
+    assert (leaf["code"], leaf["decided_by"]) == ("T7", "colleague")
+    for _ in range(2):  # a retry is no conflict
+        assert api.post(route + "decisions/", mine | {"replaces": leaf["token"]}).json()["leaf"]["code"] == "T8"
+    assert api.post(route + "decisions/", {"source_code": "S2", "target_code": "T1"}).json()["leaf"]["code"] == "T1"
+
+
+def test_a_mapping_is_previewed_imported_and_undone(api, matching, person):
+    route = f"/api/v1/matchings/{matching.pk}/"
+    decide(matching, "S2", "T7", person("annotator", "colleague"))
+
+    def send(**options):
+        file = SimpleUploadedFile("m.csv", b"source,target\nS2,T8\nS4,T5")
+        return api.post(route + "mapping/", {"file": file, **options}, format="multipart").json()
+
+    preview = send(dry_run=True, replace=True)
+    assert preview["differences"] == [
+        {"source_code": "S2", "effect": "conflicts", "before": ["T7"], "decided_by": "colleague", "in_file": ["T8"]}
+    ]
+    assert (preview["mapping"]["id"], matching.decisions.answers()) == (None, {1: [6]})
+    send()
+    assert matching.decisions.answers() == {1: [6], 3: [4]}
+    replacing = send(replace=True)["mapping"]
+    assert matching.decisions.answers() == {1: [7], 3: [4]}
+    assert api.get(route + "imports/").json()["results"][0] == replacing
+    assert api.delete(f"{route}imports/{replacing['id']}/").status_code == 204
+    assert matching.decisions.answers() == {1: [6], 3: [4]}
+
+
+def test_every_route_has_a_summary(api):
+    paths = api.get("/api/v1/schema/?format=json").json()["paths"]
+    operations = [each for path in paths if "match" in path or "taxonom" in path for each in paths[path].values()]
+    assert len(operations) > 15
+    assert [each["operationId"] for each in operations if not each.get("summary")] == []
 
 
 def test_mistakes_are_named(api, matching):

@@ -4,9 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from matching.engine.leaves import NO_EQUIVALENT, Leaf, Mapping
-from matching.engine.matcher import Matcher
+from matching.engine.matcher import Matcher, propose
 from matching.engine.model import default_model
-from matching.engine.proposals import propose
 from matching.engine.wording import language_of, notions, stems
 from matching.files.items import leaves_of
 from tests.matching import samples
@@ -18,7 +17,7 @@ EARLIER = [Mapping.of("earlier", [Leaf("Zythologue")], [Leaf("Brasseur")], [(0, 
 
 def scores(source=SOURCE, target=TARGET, earlier=(), decisions=None, scoring="blend"):
     matcher = Matcher(source, target, default_model().blend, scoring)
-    return matcher.scores(matcher.survey(earlier, explain=True), decisions or {})
+    return matcher.second_pass(matcher.first_pass(earlier, explain=True), decisions or {})
 
 
 def flat(text):

@@ -7,12 +7,12 @@ from correctness.policy import policy_of
 from matching import calibration
 from matching.decisions import decide, open_matching, undo
 from matching.demo import load_demo
-from matching.engine.proposals import Proposal
+from matching.engine.matcher import Proposal
 from matching.files import items
 from matching.files.items import Item
+from matching.first_pass import case_base, prepare_if_stale
 from matching.models import LeafDecision, Matching
-from matching.proposals import refresh
-from matching.surveys import case_base, survey_if_stale
+from matching.results import refresh
 from matching.taxonomies import store_taxonomy
 from matching.versions import active_version, threshold_for
 from romulus.background.models import Run
@@ -61,8 +61,8 @@ def test_a_decision_reaches_another_matching(matching, person):
     finish_runs()
     assert standing(other, "Z")[1] != "T7"
     decide(matching, "S2", "T7", person("annotator"))
-    survey_if_stale(other)
-    survey_if_stale(other)
+    prepare_if_stale(other)
+    prepare_if_stale(other)
     assert Run.objects.unfinished().count() == 1
     finish_runs()
     assert standing(other, "Z")[1] == "T7"

@@ -7,7 +7,8 @@ from typing import Any
 
 from matching.engine.model import SCORINGS
 from matching.files.taxonomies import load_taxonomy
-from matching.stateless import match
+from matching.results import match
+from matching.taxonomies import names_rome, rome_items
 from romulus.answers import write_answers
 from romulus.commands import RomulusCommand
 from romulus.tables import format_of
@@ -19,14 +20,16 @@ class Command(RomulusCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         layout = "CSV or spreadsheet: code, label and parent columns, or one column per level"
         parser.add_argument("source", metavar="SOURCE", type=Path, help=layout)
-        parser.add_argument("target", metavar="TARGET", type=Path, help="the same")
+        parser.add_argument("target", metavar="TARGET", type=Path, help="the same, or `rome` for the loaded ROME")
         parser.add_argument("--output", metavar="OUT", help=".jsonl, .csv or .xlsx (default: JSON Lines on stdout)")
         parser.add_argument("--scoring", choices=SCORINGS, default="blend", help="paper: by earlier cases only")
 
     def handle(self, *args: Any, **options: Any) -> None:
         if options["output"]:
             format_of(options["output"])  # refuse a wrong name before the work, not after
-        rows = list(match(load_taxonomy(options["source"]), load_taxonomy(options["target"]), options["scoring"]))
+        paths = options["source"], options["target"]
+        source, target = (rome_items() if names_rome(path) else load_taxonomy(path) for path in paths)
+        rows = list(match(source, target, options["scoring"]))
         write_answers(options["output"], rows)
         counts = Counter(row["decision"] for row in rows)
         self.say(f"{counts['auto']} auto, {counts['review']} review.")

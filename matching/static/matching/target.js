@@ -55,7 +55,7 @@ export class TargetPane {
     byId("no-result").hidden = !answer || answer.failed || answer.found.length > 0;
     byId("search-failed").hidden = !answer?.failed;
     for (const row of this.noted ?? []) fill(row, { note: "" });
-    this.noted = answer?.found.map((at) => fill(this.tree.leaves[at].row, { note: this.items[at][2].at(-1) ?? "" }));
+    this.noted = answer?.found.map((at) => fill(this.tree.leaves[at].row, { note: answer.titles[at] || (this.items[at][2].at(-1) ?? "") }));
     if (!answer) return this.tree.draw();
     this.tree.drawFlat(answer.found);
     this.tree.activate(this.tree.leaves[answer.found[0]]);

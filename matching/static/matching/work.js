@@ -80,7 +80,7 @@ export class Work {
 
   /** Follow the background work that brings in the other matchings' cases. */
   async #watch() {
-    while (this.#standing.surveying && !this.#gone) {
+    while (this.#standing.preparing && !this.#gone) {
       await new Promise((resolve) => setTimeout(resolve, POLL_MS));
       await this.#refresh();
     }
