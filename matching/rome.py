@@ -1,5 +1,6 @@
 """Where a taxonomy is the ROME, the categorizer and the ROME search know far more of it than its labels."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,6 +16,8 @@ from ontology.starter import known_parents
 
 # A file of another edition has a few codes that this one lacks.
 KNOWN_SHARE = 0.9
+
+_searching = threading.Lock()
 
 
 def rome_level(items: Sequence[Item], edition: Edition | None = None) -> str | None:
@@ -52,7 +55,8 @@ def categorizer_version(level: str) -> str:
 def search_job_titles(level: str, query: str) -> dict[str, str]:
     """The codes that the ROME search finds, best first, each with the job title that matched, if one did."""
     edition = edition_at(level)
-    return {hit.code: hit.job_title for hit in search(query, catalogue_of(edition.pk))} if edition else {}
+    with _searching:  # or each letter of the first word would build the index anew
+        return {hit.code: hit.job_title for hit in search(query, catalogue_of(edition.pk))} if edition else {}
 
 
 def _precision() -> float:

@@ -44,8 +44,10 @@ class MappingFile:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "MappingFile":
-        by_leaf = {name: {int(leaf): value for leaf, value in stored[name].items()} for name in ("answers", "shown")}
-        return cls(**stored | by_leaf)
+        mapping = cls(**stored)
+        mapping.answers = {int(leaf): targets for leaf, targets in mapping.answers.items()}  # JSON's keys are text
+        mapping.shown = {int(leaf): labels for leaf, labels in mapping.shown.items()}
+        return mapping
 
 
 def joined(texts: Iterable[str]) -> str:

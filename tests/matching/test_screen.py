@@ -39,6 +39,21 @@ def search(page, query):
     page.keyboard.type(query)
 
 
+def test_a_mapping_is_previewed_imported_and_undone(page, matching, person):
+    decide(matching, "S2", "T7", person("annotator", "colleague"))
+    page.get_by_role("link", name="Imports and settings").click()
+    page.set_input_files("[name=file]", {"name": "m.csv", "mimeType": "text/csv", "buffer": b"from,to\nS2,T8\nS4,T5"})
+    page.get_by_role("button", name="Preview the changes").click()
+    page.get_by_label("Replace them").check()
+    assert serious_findings(page) == []
+    page.get_by_role("button", name="Import the file").click()
+    expect(page.get_by_text("New matches: 1. Changed: 1.")).to_be_visible()
+    assert serious_findings(page) == []
+    page.get_by_role("button", name="Undo the import").click()
+    expect(page.get_by_text("The import is undone")).to_be_visible()
+    assert matching.decisions.answers() == {1: [6]}
+
+
 def test_the_keyboard_searches_decides_skips_and_undoes(page, matching):
     search(page, "brasseuse")
     page.keyboard.press("Enter")

@@ -16,6 +16,8 @@ export class TargetPane {
     this.#input.addEventListener("focus", () => this.focus());
     this.#input.addEventListener("input", () => this.#search());
     for (const element of [this.#input, this.tree.list]) element.addEventListener("keydown", (event) => this.#press(event));
+    // The first search builds the server's index, which had better not be while someone waits.
+    request("search/?q=de").catch(() => {});
   }
 
   get inUse() {
