@@ -11,6 +11,7 @@ from categorizer.ledger import draw_from_stored
 from categorizer.models import ModelVersion
 from categorizer.training import train_version
 from categorizer.versions import active_version
+from matching.decisions import open_matching
 from matching.demo import load_demo
 from offers.deletion import delete_import
 from offers.importing.uploads import create_draft
@@ -79,6 +80,7 @@ def build():
         copy.pk = None
         copy.save()
     matching = load_demo()
+    open_matching(matching.source, matching.target, answers={2: [2, 3]})
     finish_runs()
     client = Client()
     client.force_login(people.admin)

@@ -95,6 +95,7 @@ def arguments(name, route, wanted, aged):
     }
     thing = re.search(r"(\w+)/(<int:pk>|\(\?P<pk>)", route)
     values = {"code": "G1602", "suggested": "D1102", "token": aged.match_token, "file_format": "csv"}
+    values["number"] = aged.matching.imports.get().pk
     if thing and thing[1] in things:
         values["pk"] = things[thing[1]].pk
     elif route.partition("<")[0].endswith("exports/"):

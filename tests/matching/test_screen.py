@@ -39,7 +39,9 @@ def search(page, query):
     page.keyboard.type(query)
 
 
-def test_a_mapping_is_previewed_imported_and_undone(page, matching, person):
+def test_a_mapping_is_previewed_imported_and_undone(page_as, matching, person):
+    page = page_as("annotator")
+    page.goto(f"/matching/{matching.pk}/")
     decide(matching, "S2", "T7", person("annotator", "colleague"))
     page.get_by_role("link", name="Imports and settings").click()
     page.set_input_files("[name=file]", {"name": "m.csv", "mimeType": "text/csv", "buffer": b"from,to\nS2,T8\nS4,T5"})

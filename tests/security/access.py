@@ -27,6 +27,7 @@ ANNOTATOR = """
     review:flag review:undo review:bulk review:batch review:confirm review:undo_batch review:history
     matching:list matching:taxonomies matching:add_rome matching:delete_taxonomy matching:screen matching:standing
     matching:precedents matching:search matching:hold matching:decide matching:undo matching:delete matching:export
+    matching:scoring matching:imports matching:import matching:undo_import api:matching_imports api:matching_import
     api:claim api:decide api:skip api:flag api:undo
     api:taxonomies api:taxonomy_file api:rome_taxonomy api:taxonomy api:matchings api:matching api:matching_leaves
     api:matching_export api:matching_mapping api:matching_decisions api:matching_decision
