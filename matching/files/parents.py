@@ -4,11 +4,13 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from matching.files.cells import cell, check_codes, label_in, row_error
-from matching.files.columns import Columns, Level
-from matching.files.items import MOST_LEVELS, Item
+from matching.files.cells import Entry, cell, check_codes, entry_of, row_error
+from matching.files.items import MOST_LEVELS
 from ranking.words import words
 from romulus.tables import Row
+from romulus.tables.columns import ColumnMap
+
+NO_PARENT = {"0", "-1", "-", "NULL", "null", "None", "NA", "N/A", "#N/A", "\\N"}
 
 
 class _Node(NamedTuple):
@@ -19,35 +21,46 @@ class _Node(NamedTuple):
     parent_label: str
 
 
-def leaves_by_parents(rows: list[Row], columns: Columns) -> list[Item]:
-    own, parent = columns.own, _parent_columns(rows, columns)
-    nodes = [
-        _Node(
-            row.number, cell(row, own.code), label_in(row, own.label), cell(row, parent.code), cell(row, parent.label)
-        )
-        for row in rows
-    ]
-    if not own.code:
-        nodes = [node._replace(code=" > ".join(filter(None, (node.parent_label, node.label)))) for node in nodes]
-    check_codes([(node.number, node.code) for node in nodes])
+def entries_by_parents(rows: list[Row], mapping: ColumnMap) -> list[Entry]:
+    entries = [entry_of(row, mapping) for row in rows]
+    nodes = _nodes(rows, entries, mapping)
+    # An item with two parents has two rows.
+    check_codes([(node.number, node.code) for node in {(n.code, n.label): n for n in reversed(nodes)}.values()][::-1])
     parents = _parent_rows(nodes)
     ancestors = [_ancestors(node, parents) for node in nodes]
-    branches = set(parents.values())
+    branches = {node.code for node in parents.values()}
     return [
-        Item(node.code, node.label, path) for node, path in zip(nodes, ancestors, strict=True) if node not in branches
+        entry._replace(code=entry.code if mapping["code"] else (node.code,), ancestors=path)
+        for entry, node, path in zip(entries, nodes, ancestors, strict=True)
+        if node.code not in branches
     ]
 
 
-def _parent_columns(rows: list[Row], columns: Columns) -> Level:
-    """Settle whether a column named "parent" holds codes or labels."""
-    either, named = columns.parent_either, columns.parent
-    if not either or named.code or named.label:
-        return Level(named.label or either, named.code or either)
-    values = {cell(row, either) for row in rows}
-    codes, labels = ({cell(row, column) for row in rows} - {""} for column in (columns.own.code, columns.own.label))
+def _nodes(rows: list[Row], entries: list[Entry], mapping: ColumnMap) -> list[_Node]:
+    key, parent, parent_label = (next(iter(mapping[field]), "") for field in ("id", "parent", "parent_label"))
+    codes = [cell(row, key) if key else "".join(entry.code) for row, entry in zip(rows, entries, strict=True)]
+    no_parent = NO_PARENT - {*codes}
+
+    def named(row: Row, column: str) -> str:
+        text = cell(row, column)
+        return "" if text in no_parent and (column == parent_label or not cell(row, parent_label)) else text
+
+    if not parent_label and _are_labels({named(row, parent) for row in rows}, set(codes), entries):
+        parent, parent_label = "", parent
+    nodes = [
+        _Node(row.number, code, entry.label, named(row, parent), named(row, parent_label))
+        for row, code, entry in zip(rows, codes, entries, strict=True)
+    ]
+    if key or mapping["code"]:
+        return nodes
+    return [node._replace(code=" > ".join(filter(None, (node.parent_label, node.label)))) for node in nodes]
+
+
+def _are_labels(parents: set[str], codes: set[str], entries: list[Entry]) -> bool:
+    """A column named "parent" may hold codes or labels."""
     # Names of groups that have no row of their own are given to every item, and do not all look like codes.
-    groups = "" not in values and any(value != value.upper() and not value[-1].isdigit() for value in values)
-    return Level(label=either) if not values & codes and (groups or values & labels) else Level(code=either)
+    groups = "" not in parents and any(value != value.upper() and not value[-1].isdigit() for value in parents)
+    return not parents & (codes - {""}) and (groups or any(entry.label in parents for entry in entries))
 
 
 def _parent_rows(nodes: list[_Node]) -> dict[_Node, _Node]:

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from django.utils.translation import gettext as _
 
 from offers.reading.names import Strength, is_about_something_else, meaning, name_words, reveals_answer
-from offers.reading.titles import CONVINCING, are_no_titles, could_be_titles, title_share
+from offers.reading.titles import are_no_titles
 from offers.records import OFFER_FIELDS
+from ontology.titles import CONVINCING, could_be_titles, title_share
 from ranking.words import words
 from romulus.errors import UserError
 from romulus.tables import Row

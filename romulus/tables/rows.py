@@ -74,6 +74,7 @@ class Expectation(NamedTuple):
     # Whether a line holds the same kind of values as the lines below it. Only asked when names leave a doubt.
     is_data: Callable[[Sequence[str], Sequence[Sequence[str]]], bool] = lambda cells, below: False
     header_row: int | None = None  # the user's word on it: a row's number, or 0 for none
+    nested: bool = False  # records may hold others of their kind: give the outermost, each with its `record`
 
 
 class Grid(NamedTuple):

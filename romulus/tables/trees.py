@@ -53,7 +53,8 @@ def find_records(values: list[Any], expected: Expectation) -> Path:
     best = max(wholes, key=lambda path: (score(names[path]), outline.characters[path]), default=())
     enclosing = [best[:length] for length in range(len(best) + 1)]
     if repeated := outline.repeated.intersection(enclosing):
-        return max(repeated, key=len)
+        outer = [path for path in repeated if expected.nested and score(names[path])]
+        return min(outer, key=len) if outer else max(repeated, key=len)
     # A feed has a title and a description of its own, which may outdo those of the items that it lists.
     if empty := [path for path in outline.empty_lists if path[:-1] in enclosing and not outline.repeated - {path}]:
         return min(empty)

@@ -71,7 +71,8 @@ def _rows(text: Text, expected: Expectation) -> Iterator[Row]:
         for number, record in enumerate(_elements_at(text, path), 1):
             value = _value(record)
             if value:
-                yield Row(number, trees.flatten(value if isinstance(value, dict) else {_name(record): value}))
+                whole = value if isinstance(value, dict) else {_name(record): value}
+                yield Row(number, trees.flatten(whole), record=whole if expected.nested else None)
     except DefusedXmlException:
         raise UserError(_("The XML declares entities, which are refused for safety.")) from None
     except ParseError as error:
