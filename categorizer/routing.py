@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Q
@@ -11,6 +12,7 @@ from categorizer.engine import Model, Prediction
 from categorizer.router import Router
 from categorizer.versions import ErasedVersion
 from offers.models import Assignment, Decision, Offer, OfferQuerySet
+from offers.models.bulk import Among, insert_rows
 from offers.records import OfferText
 from offers.standing import OPINION_FIELDS, SETTLED_FIELDS, settle
 from ontology.catalogue import active_catalogue
@@ -49,7 +51,7 @@ def score_offers(ids: Sequence[int]) -> bool:
             _route(offer, answers[offer.pk, offer.text_hash], router)
             settle(offer, catalogue)
         Offer.objects.save_all(offers, [*OPINION_FIELDS, "audit", *SETTLED_FIELDS])
-        Assignment.objects.bulk_create(_assignment(offer) for offer in offers if offer.status == Offer.Status.AUTO)
+        insert_rows(Assignment, [_assignment(offer) for offer in offers if offer.status == Offer.Status.AUTO])
         ledger.enter([offer.pk for offer in offers if offer.audit and not _came_validated(offer)])
     return True
 
@@ -73,7 +75,7 @@ def fail_batch(run: Run) -> None:
 def _open_to_scoring(ids: Sequence[int]) -> OfferQuerySet:
     """An assignment, a decision or a closed offer keeps its opinion; anything else may get a new one."""
     waiting = Q(status=Offer.Status.REVIEW, closed_at=None)
-    return Offer.objects.filter(Q(model_version=None) | waiting | ~Q(error=""), pk__in=ids)
+    return Offer.objects.filter(Among("pk", ids), Q(model_version=None) | waiting | ~Q(error=""))
 
 
 def _predict(model: Model, texts: Sequence[OfferText]) -> list[Opinion | None]:
@@ -109,6 +111,6 @@ def _came_validated(offer: Offer) -> bool:
     return offer.decision is not None and offer.decision.kind == Decision.Kind.IMPORT
 
 
-def _assignment(offer: Offer) -> Assignment:
+def _assignment(offer: Offer) -> dict[str, Any]:
     recorded = {name: getattr(offer, name) for name in ("code", "correctness", "threshold", "model_version")}
-    return Assignment(offer_id=offer.pk, **recorded)
+    return recorded | {"offer_id": offer.pk, "created_at": offer.changed_at}

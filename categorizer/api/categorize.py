@@ -12,8 +12,7 @@ from categorizer.api.explanations import ExplainedSuggestionSerializer
 from categorizer.explanations import explain
 from categorizer.router import Router
 from categorizer.stateless import categorize
-from offers.api.serializers import JobFieldsSerializer, SuggestionSerializer
-from offers.api.texts import EXAMPLE, MAX_BATCH, OfferTextSerializer
+from offers.api.serializers import EXAMPLE, MAX_BATCH, JobFieldsSerializer, OfferTextSerializer, SuggestionSerializer
 from offers.reading.offer_file import ID_CHARACTERS
 from romulus.answers import SUGGESTIONS
 from romulus.api.views import ApiView

@@ -11,8 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from offers.api import serializers
-from offers.api.serializers import show_offer
-from offers.api.texts import EXAMPLE
+from offers.api.serializers import EXAMPLE, show_offer
 from offers.decisions import known_codes
 from offers.deletion import delete_offers, may_close, may_delete_offer
 from offers.filters import OfferFilter, sees_routing

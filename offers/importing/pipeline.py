@@ -56,7 +56,7 @@ def fail_import(run: Run) -> None:
 
 
 def _import(upload: Import, file: IO[bytes], run: Run) -> None:
-    total = upload.total or _survey(upload, file)
+    total = upload.total or _scan(upload, file)
     offer_file = _open(upload, file)
     # The counts are written with each batch, so they say where an interrupted run takes up again.
     for rows in _batches(islice(offer_file.table, upload.rows_done, None)):
@@ -77,12 +77,12 @@ def _store(batch: Batch, run: Run, progress: float) -> None:
     batch.store(run.queue)
 
 
-def _survey(upload: Import, file: IO[bytes]) -> int:
+def _scan(upload: Import, file: IO[bytes]) -> int:
     """Count the rows. A file that is damaged or past a limit is thus refused whole, before any offer goes in."""
     upload.source = upload.source or source_for(upload, first_records(_open(upload, file)).offers)
     offer_file = _open(upload, file)
     table = offer_file.table
-    upload.total = offer_file.survey()
+    upload.total = offer_file.scan()
     upload.mapping, upload.columns, upload.date_order = offer_file.mapping, table.columns, offer_file.dates.order
     upload.notes = [printable(note) for note in offer_file.notes + offer_file.dates.notes()]
     # An export of Γ says itself which of its rows are a fair sample.

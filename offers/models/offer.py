@@ -7,7 +7,7 @@ from django.db.models import Exists, F, Func, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from offers.models.bulk import insert_all
+from offers.models.bulk import update_all
 from offers.models.decision import Decision
 from offers.models.imports import Import, ImportRow
 from offers.models.texts import StoredText
@@ -53,11 +53,11 @@ class OfferQuerySet(models.QuerySet["Offer"]):
         return offers
 
     def save_all(self, offers: Sequence["Offer"], fields: Sequence[str]) -> None:
-        """Write back offers that this transaction has locked; an upsert is many times faster than `bulk_update`."""
+        """Write back offers that this transaction has locked, and have the feed tell of them."""
         now = timezone.now()
         for offer in offers:
             offer.changed_at, offer.feed_batch = now, None
-        insert_all(offers, or_update=[*fields, "changed_at", "feed_batch"])
+        update_all(offers, [*fields, "changed_at", "feed_batch"])
 
 
 class Offer(models.Model):

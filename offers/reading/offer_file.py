@@ -1,6 +1,7 @@
 """A file read as offers, each row giving a record or a rejection."""
 
 import re
+from argparse import ArgumentParser
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import date
 from typing import IO, NamedTuple
@@ -9,13 +10,14 @@ from django.utils.translation import gettext as _
 
 from offers.reading.cells import plain_id, plain_text, rome_codes
 from offers.reading.dates import Dates
-from offers.reading.mapping import ROME_CODE, resolve
+from offers.reading.mapping import FIELDS, ROME_CODE, resolve
 from offers.reading.names import SURE_SCORE, Strength, meaning, score_names
 from offers.reading.titles import starts_the_titles
 from offers.records import OFFER_FIELDS, OfferText
 from romulus.errors import UserError
 from romulus.tables import Expectation, Row, read_table
-from romulus.tables.columns import ColumnMap, column_list, filled_values, score_chosen
+from romulus.tables.columns import ColumnMap, add_column_arguments, column_list, filled_values, score_chosen
+from romulus.tables.reading import FORMATS
 
 FIELD_CHARACTERS = 200_000
 TITLE_CHARACTERS = 2_000
@@ -85,7 +87,7 @@ class OfferFile:
     def has_header(self) -> bool:
         return not self.table.grid or self.table.grid.header_row > 0
 
-    def survey(self) -> int:
+    def scan(self) -> int:
         """Go through the rows to count them, and to learn what only later ones show: columns, the order of dates."""
         count = 0
         for row in self.table:
@@ -145,6 +147,12 @@ class OfferFile:
 
     def _date(self, row: Row) -> str:
         return next(filter(None, (row.cells.get(name, "").strip() for name in self.mapping["date"])), "")
+
+
+def add_file_arguments(parser: ArgumentParser) -> None:
+    """For every command that reads a file of offers."""
+    parser.add_argument("file", metavar="FILE", help=f"{FORMATS}; - for standard input")
+    add_column_arguments(parser, FIELDS)
 
 
 def _codes(row: Row, column: str) -> list[str]:

@@ -15,8 +15,7 @@ from categorizer.router import Router
 from categorizer.stateless import categorize
 from categorizer.versions import find_active_version
 from offers.importing.uploads import read_offers
-from offers.options import add_file_arguments
-from offers.reading import OfferFile, OfferRecord, Rejection, parse_map_options
+from offers.reading import OfferFile, OfferRecord, Rejection, add_file_arguments, parse_map_options
 from offers.records import OfferText
 from romulus.answers import Output, add_output_arguments, write_answers
 from romulus.commands import RomulusCommand
@@ -87,7 +86,7 @@ class Command(RomulusCommand):
     def _all_columns(self, file: IO[bytes], options: dict[str, Any]) -> list[str]:
         """The last row may bring a new one."""
         offer_file = self._open(file, options)
-        offer_file.survey()
+        offer_file.scan()
         return offer_file.table.columns
 
     def _router(self) -> Router:

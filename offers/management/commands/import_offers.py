@@ -9,8 +9,7 @@ from offers.importing.pipeline import batch_stored
 from offers.importing.sources import same_file
 from offers.importing.uploads import import_file
 from offers.models import Import, Offer, held_by
-from offers.options import add_file_arguments
-from offers.reading import parse_map_options
+from offers.reading import add_file_arguments, parse_map_options
 from offers.reading.dates import DATE_ORDERS
 from romulus.commands import RomulusCommand
 from romulus.errors import UserError
