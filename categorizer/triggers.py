@@ -55,10 +55,11 @@ def follow_edition(edition: Edition, **kwargs: Any) -> None:
 
 @receiver(warming_up)
 def load_active_model(**kwargs: Any) -> None:
-    from categorizer.versions import find_active_version, model_of
+    from categorizer.stateless import categorize
+    from categorizer.versions import find_active_version
 
-    if version := find_active_version():
-        model_of(version.pk).predict([OfferText("Boulanger")])
+    if find_active_version():
+        categorize([("", OfferText("Boulanger", "Vous pétrissez le pain."))])
 
 
 @receiver(upkeep_due)

@@ -10,8 +10,7 @@ from rest_framework.response import Response
 
 from categorizer.api.explanations import ExplainedSuggestionSerializer
 from categorizer.explanations import explain
-from categorizer.router import Router
-from categorizer.stateless import categorize
+from categorizer.stateless import categorize, categorize_one
 from offers.api.serializers import EXAMPLE, MAX_BATCH, JobFieldsSerializer, OfferTextSerializer, SuggestionSerializer
 from offers.reading.offer_file import ID_CHARACTERS
 from romulus.answers import SUGGESTIONS
@@ -70,8 +69,8 @@ class Categorize(ApiView):
         examples=[OpenApiExample("An offer", EXAMPLE, request_only=True)],
     )
     def post(self, request: Request) -> Response:
-        offer, router = self.body(OneTextSerializer), Router.current()
-        [answer] = categorize([(offer["id"], offer["text"])], router, top=offer["top"])
+        offer = self.body(OneTextSerializer)
+        answer, router = categorize_one(offer["id"], offer["text"], top=offer["top"])
         if offer["explain"]:
             codes = [suggestion["code"] for suggestion in answer["suggestions"]]
             answer["explanations"] = list(map(asdict, explain(offer["text"], codes, router=router)))

@@ -68,7 +68,7 @@ def test_without_an_ontology_the_answer_says_what_to_do(api_as):
 
 
 def test_a_crash_keeps_the_shape_and_its_secrets(recruiter, monkeypatch):
-    monkeypatch.setattr(categorize, "categorize", lambda *args, **kwargs: {}["secret"])
+    monkeypatch.setattr(categorize, "categorize_one", lambda *args, **kwargs: {}["secret"])
     recruiter.raise_request_exception = False
     response = recruiter.post(CATEGORIZE, {"title": "Boulanger"})
     assert problem(response) == (500, "server_error")
