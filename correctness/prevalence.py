@@ -29,7 +29,7 @@ class Answer(NamedTuple):
 
 
 class Estimate(NamedTuple):
-    count: float
+    value: float
     low: float
     high: float
 
@@ -57,10 +57,10 @@ def estimate_counts(
     raw = {}
     for name in {*known, *corrected, *unchecked, *missed}:
         plus, minus = (_weighted_count(errors.get(name, ()), typical, confidence) for errors in (missed, claimed))
-        count = corrected[name] + plus.count - minus.count
+        count = corrected[name] + plus.value - minus.value
         # A class cannot lose more than was predicted for it.
-        low = count - np.hypot(plus.count - plus.low, max(min(minus.high, corrected[name]) - minus.count, 0))
-        high = max(count, 0) + np.hypot(plus.high - plus.count, minus.count - minus.low)
+        low = count - np.hypot(plus.value - plus.low, max(min(minus.high, corrected[name]) - minus.value, 0))
+        high = max(count, 0) + np.hypot(plus.high - plus.value, minus.value - minus.low)
         raw[name] = count, low, high
     found, excess = {}, _excess([count for count, _, _ in raw.values()], corrected.total())
     for name, (count, low, high) in raw.items():
@@ -78,7 +78,8 @@ def _excess(counts: Sequence[float], total: int) -> float:
 
 def _weights(sizes: Mapping[Stratum, int], sample: Sequence[Answer]) -> np.ndarray:
     """How many undecided items each answer stands for."""
-    members, in_band, leftovers = defaultdict(list), defaultdict(list), defaultdict(list)
+    members, in_band = defaultdict(list), defaultdict(list)
+    leftovers: dict[int, list[int]] = defaultdict(list)
     for at, answer in enumerate(sample):
         members[answer.stratum].append(at)
         in_band[answer.stratum.band].append(at)

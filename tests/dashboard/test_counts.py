@@ -25,14 +25,14 @@ def test_each_batch_is_corrected_by_its_own_answers():
     small, large = Stratum(2, "small"), Stratum(2, "large")
     sample = [Answer(small, "a", "b")] * 50 + [Answer(large, "a", "a")] * 10
     found = estimate_counts({"a": 10, "b": 50}, {small: {"a": 50}, large: {"a": 1000}}, sample)
-    assert (found["a"].count, found["b"].count) == pytest.approx((1010, 100))
+    assert (found["a"].value, found["b"].value) == pytest.approx((1010, 100))
 
 
 def test_counts_add_up_though_a_correction_exceeds_what_was_predicted():
     stratum = Stratum(2, 1)
     sample = [Answer(stratum, "rare", "a")] + [Answer(stratum, "a", "a")] * 9
     found = estimate_counts({}, {stratum: {"a": 58, "b": 40, "rare": 2}}, sample)
-    assert {name: each.count for name, each in found.items()} == pytest.approx({"a": 64, "b": 36, "rare": 0})
+    assert {name: each.value for name, each in found.items()} == pytest.approx({"a": 64, "b": 36, "rare": 0})
 
 
 def test_what_no_audit_speaks_for_may_be_anything_and_what_people_decided_is_exact():
