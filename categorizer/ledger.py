@@ -123,8 +123,8 @@ def record(decisions: Sequence[Decision]) -> None:
         if decision.kind == Decision.Kind.UNDO:
             slip = Q(decision=decision.supersedes_id, decision__created_at__gt=timezone.now() - SLIP)
             LedgerEntry.objects.audits().filter(slip).update(decision=None)
-        elif decision.kind != Decision.Kind.IMPORT:
-            _record_review(decision)
+        elif decision.kind != Decision.Kind.IMPORT and decision.group is not None:
+            _record_review(decision, decision.group)
 
 
 def catch_up(catalogue: Catalogue) -> None:
@@ -155,8 +155,8 @@ def request_check() -> None:
         runs.start("certify", {})
 
 
-def _record_review(decision: Decision) -> None:
-    offer, entry = decision.offer, LedgerEntry.objects.filter(group=decision.group)
+def _record_review(decision: Decision, group: int) -> None:
+    offer, entry = decision.offer, LedgerEntry.objects.filter(group=group)
     if not entry.filter(decision=None).update(decision=decision):
         if not offer.audit or entry.exists():
             return

@@ -7,10 +7,9 @@ from typing import Any
 
 from categorizer.training import check_choices
 from correctness.models import System
-from dashboard.evaluation.mappings import evaluate_matching
-from dashboard.evaluation.offers import evaluate_offers
 from dashboard.evaluation.report import write_report
 from dashboard.evaluation.results import Evaluation, TooFewValidations, Tracker
+from dashboard.evaluation.systems import evaluate_matching, evaluate_offers
 from dashboard.evaluation.tables import SYSTEM_TITLES, as_text
 from romulus.commands import RomulusCommand
 from romulus.errors import UserError

@@ -1,6 +1,7 @@
-"""Evaluate the categorizer on Γ."""
+"""Evaluate the categorizer on Γ, and taxonomy matching on validated mappings that are held out whole."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -8,16 +9,24 @@ import numpy as np
 from categorizer.engine import Example, Model, Trainer
 from categorizer.versions import active_version
 from correctness.estimators import Estimator
-from correctness.evaluation import FOLDS, Fold, Spread
+from correctness.evaluation import FOLDS, Fold, Spread, two_level_folds
 from correctness.folds import grouped_folds
 from correctness.models import System
 from dashboard.evaluation.results import Evaluation, TooFewValidations, Tracker, require_validations
+from matching.engine.evaluation import system
+from matching.engine.model import Scoring, default_model
+from matching.files.mappings import read_folder
+from matching.first_pass import case_base
 from offers.validations import judged_texts, validations
 from ontology.catalogue import catalogue_of
 from ontology.editions import edition_record, find_active_edition
 from ontology.records import EditionRecord
 from ranking.metrics import METRICS
 from ranking.objectives import OBJECTIVES
+
+# One for each level of the cross-validation to hold out, and two to learn from, each as the other's cases.
+FEWEST_MAPPINGS = 4
+_REMEDY = "validate or import some under Matching, or give --taxonomies DIR"
 
 
 class _Trial(NamedTuple):
@@ -70,3 +79,16 @@ def _retrieval_metrics(model: Model, examples: Sequence[Example]) -> dict[str, f
     scores = model.scores([example.text for example in examples])
     relevant = np.array([np.isin(model.codes, example.codes) for example in examples])
     return {name: float(metric(scores, relevant, None).mean()) for name, metric in METRICS.items()}
+
+
+def evaluate_matching(folder: Path | None, scoring: Scoring, *, vary_k: bool, track: Tracker) -> Evaluation:
+    mappings = [mapping for mapping in (read_folder(folder) if folder else case_base()) if len(mapping.pairs)]
+    if len(mappings) < FEWEST_MAPPINGS:
+        raise TooFewValidations(
+            f"Evaluation needs at least {FEWEST_MAPPINGS} validated mappings, and found {len(mappings)}: {_REMEDY}."
+        )
+    groups, rank = system(mappings, scoring)
+    require_validations(len(groups), "validated matches", _REMEDY)
+    folds = list(track("Matching each fold's taxonomies", two_level_folds(rank, groups), min(FOLDS, len(mappings))))
+    setup = {"scoring": scoring, "mappings": str(len(mappings))}
+    return Evaluation.of(System.MATCHING, setup, folds, default_model().estimators[scoring], vary_k=vary_k, track=track)
