@@ -26,7 +26,7 @@ from romulus.background.models import Queue, Run
 from romulus.errors import UserError
 from romulus.roles import Role, has_role
 from romulus.tables.limits import MEGABYTE
-from romulus.tables.reading import is_read_whole
+from romulus.tables.reading import is_read_whole, unpacked_name
 
 CHUNK = 2 * MEGABYTE
 COMPRESSED_AT_ONCE = 4
@@ -158,7 +158,7 @@ def _check_columns(offer_file: OfferFile, validated: bool) -> None:
 
 def _store(file: IO[bytes], name: str, user: User | None) -> Import:
     """Each chunk is its own transaction, so that a large file holds nobody up on SQLite."""
-    name = printable(name)[-255:]
+    name = printable(unpacked_name(name))[-255:]
     upload = Import.objects.create(name=name, created_by=user, size=file.seek(0, 2), status=Import.Status.DRAFT)
     file.seek(0)
     checksum = hashlib.sha256()

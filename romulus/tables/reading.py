@@ -49,8 +49,12 @@ def open_file(path: str | Path) -> IO[bytes]:
 
 
 def name_of(path: str | Path) -> str:
-    """What to call the table in a file: "offers.csv" for "in/offers.csv.gz"."""
-    return "stdin" if str(path) == STANDARD_INPUT else re.sub(r"(?i)(\.\w+)\.(?:gz|zip)$", r"\1", Path(path).name)
+    return "stdin" if str(path) == STANDARD_INPUT else unpacked_name(Path(path).name)
+
+
+def unpacked_name(name: str) -> str:
+    """Gives "offers.csv" for "offers.csv.gz"."""
+    return re.sub(r"(?i)(\.\w+)\.(?:gz|zip)$", r"\1", name)
 
 
 def is_read_whole(beginning: bytes) -> bool:

@@ -1,3 +1,5 @@
+import gzip
+import io
 import json
 
 import pytest
@@ -45,6 +47,23 @@ def test_categorize_works_before_any_setup_and_says_so(offers_file, capsys):
     said = capsys.readouterr()
     assert json.loads(said.out.splitlines()[0])["code"] == "F1703"
     assert "model-written starter" in said.err
+
+
+def test_categorize_returns_the_users_own_file_from_a_pipe(edition, tmp_path, monkeypatch):
+    content = f'cp,Poste,note\n01001,{MASON.title},"a, b"\n75001,,\n'
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(gzip.compress(content.encode()))))
+    call_command("categorize", "-", "--keep-columns", "--output", str(tmp_path / "out.csv"))
+    header, mason, empty = (tmp_path / "out.csv").read_text().splitlines()
+    assert header.startswith('"cp","Poste","note","romulus_code"')
+    assert mason.startswith(f'"01001","{MASON.title}","a, b","F1703"')
+    assert empty.startswith('"75001","","",""')
+
+
+def test_an_import_dates_its_offers_in_the_order_that_a_late_row_shows(edition, tmp_path):
+    rows = [row(str(number), MASON, date="03/04/2026") for number in range(101)] + [row("z", BAKER, date="03/25/2026")]
+    (tmp_path / "us.csv").write_bytes(as_csv(rows))
+    call_command("import_offers", str(tmp_path / "us.csv"))
+    assert {str(day) for day in Offer.objects.values_list("posted_on", flat=True)} == {"2026-03-04", "2026-03-25"}
 
 
 def test_a_mistake_is_one_clear_line(edition, offers_file, tmp_path):

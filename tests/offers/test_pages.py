@@ -147,6 +147,22 @@ def test_from_a_spreadsheet_to_the_categorized_file_in_a_browser(page_as):
     assert serious_findings(page) == []
 
 
+def test_the_header_row_is_changed_or_declared_absent_in_a_browser(page_as):
+    page = page_as("recruiter")
+    page.goto(reverse("offers:imports"))
+    page.set_input_files("#id_file", {"name": "a.csv", "mimeType": "text/csv", "buffer": b"Zythum\ntitre\nCouvreur\n"})
+    page.get_by_role("button", name="Upload").click()
+    page.locator("#skipped").get_by_text("Zythum").wait_for()
+    assert serious_findings(page) == []
+    page.locator("#id_header_row").fill("0")
+    page.keyboard.press("Tab")
+    page.get_by_label("column 1").select_option("title")
+    page.get_by_role("heading", name="Zythum").wait_for()
+    page.get_by_role("button", name="Import").click()
+    page.get_by_role("group", name="Your file, categorized").wait_for()
+    assert page.locator("#created").inner_text() == "3"
+
+
 def test_the_preview_says_what_will_happen(client_as, person):
     imported([row("1", BAKER), row("2", MASON)], user=person("recruiter"))
     client = client_as("recruiter")
