@@ -25,8 +25,7 @@ from romulus.tables import Row, open_file
 from romulus.tables.columns import describe
 from romulus.tables.json_records import as_loaded
 
-FIRST_BATCH = 250  # is ranked while the other cores wait
-BATCH = 1000
+BATCH = 500
 LISTED_ROWS = 20
 ADDED = {f"romulus_{name}": name for name in ADDED_COLUMNS}
 
@@ -107,10 +106,8 @@ class Command(RomulusCommand):
 
     def _batches(self, offer_file: OfferFile) -> Iterator[tuple[list[Row], list[tuple[str, OfferText]]]]:
         records = iter(offer_file)
-        size = FIRST_BATCH
-        while batch := list(islice(records, size)):
+        while batch := list(islice(records, BATCH)):
             yield [record.row for record in batch], list(map(self._offer, batch))
-            size = BATCH
 
     def _offer(self, record: OfferRecord | Rejection) -> tuple[str, OfferText]:
         """A row that cannot be read keeps its place in the output, with no category."""
