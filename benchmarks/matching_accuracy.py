@@ -16,7 +16,7 @@ from correctness.metrics import roc_auc
 from correctness.rankings import Rankings
 from matching.engine import wording
 from matching.engine.evaluation import HeldOut, leave_one_out
-from matching.engine.exercises import Exercise
+from matching.engine.examples import Example
 from matching.engine.matcher import rankings
 from matching.engine.model import Scoring
 from matching.files.mappings import read_folder
@@ -27,16 +27,16 @@ FIGURES = ("Accuracy", "Top 5", "Ĉ ROC-AUC", "Coverage at 80%", "at 90%")
 
 
 def settings_of(held: HeldOut) -> dict[str, tuple[Scoring | None, Rankings]]:
-    exercise = Exercise.of(held.mapping)
-    letters = exercise.features["letters_squared"][exercise.asked]
-    decided = exercise.some_decisions(DECIDED_SHARE, np.random.default_rng(0))
+    example = Example.of(held.mapping)
+    letters = example.features["letters_squared"][example.asked]
+    decided = example.some_decisions(DECIDED_SHARE, np.random.default_rng(0))
     return {
         "Blend": ("blend", held.rank()),
         "Blend, empty case base": ("blend", held.rank(with_cases=False)),
         "Blend, 30% decided": ("blend", held.rank(decided=decided)),
         "Blend, empty case base, 30% decided": ("blend", held.rank(with_cases=False, decided=decided)),
         "The paper's score": ("paper", held.rank("paper")),
-        "Baseline: character TF-IDF": (None, rankings("paper", letters, exercise.relevant[exercise.asked])),
+        "Baseline: character TF-IDF": (None, rankings("paper", letters, example.relevant[example.asked])),
     }
 
 

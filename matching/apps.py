@@ -9,9 +9,11 @@ class MatchingConfig(AppConfig):
     name = "matching"
 
     def ready(self) -> None:
+        from ontology.providers import PROVIDERS
         from romulus.background.runs import KINDS, RunKind
         from romulus.background.upkeep import upkeep_due
 
+        PROVIDERS["crosswalks"] = "matching.exports.MatchedTaxonomies"
         KINDS["first_pass"] = RunKind("matching.results.run_first_pass", keep=False)
         KINDS["calibrate_matcher"] = RunKind("matching.calibration.run_calibration", keep=False)
         KINDS["refresh_matchings"] = RunKind("matching.calibration.run_refresh", keep=False)

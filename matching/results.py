@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from matching.engine.cases import Precedent
 from matching.engine.leaves import NO_EQUIVALENT
 from matching.engine.matcher import FirstPass, Matcher, Proposal, propose, propose_with
-from matching.engine.model import Model, Scoring
+from matching.engine.model import MatcherModel, Scoring
 from matching.files.items import Item, check_pair_size, leaves_of
 from matching.files.mappings import Answers
 from matching.first_pass import case_base, current_token, load_first_pass, store_first_pass, usable
@@ -117,7 +117,7 @@ def refresh(matching_id: int) -> MatchingResults:
     if token:
         if made_from != matching.ranked_from:
             matcher, first = load_first_pass(matching.pk, token)
-            matching.proposals = _rank(Model.from_json(version.weights), matcher, first, answers)
+            matching.proposals = _rank(MatcherModel.from_json(version.weights), matcher, first, answers)
             matching.ranked_from, matching.model_version = made_from, version
         proposals = [Proposal(*stored) for stored in matching.proposals]
     matching.threshold = threshold_for(matching.scoring, version, proposals, categorizers_threshold)
@@ -141,7 +141,7 @@ def match(source: Sequence[Item], target: Sequence[Item], scoring: Scoring = "bl
     """One row per source leaf, from the labels and this installation's case base. Nothing is stored."""
     check_pair_size(len(source), len(target))
     version = active_version()
-    model = Model.from_json(version.weights)
+    model = MatcherModel.from_json(version.weights)
     matcher = Matcher(leaves_of(source), leaves_of(target), model.blend, scoring)
     first = matcher.first_pass(case_base())
     if scoring == Matching.Scoring.BLEND and (level := rome_level(target)):
@@ -151,7 +151,7 @@ def match(source: Sequence[Item], target: Sequence[Item], scoring: Scoring = "bl
     return rows(source, target, outcomes(proposals, {}, threshold), version.pk)
 
 
-def _rank(model: Model, matcher: Matcher, first: FirstPass, answers: Answers) -> list[Proposal]:
+def _rank(model: MatcherModel, matcher: Matcher, first: FirstPass, answers: Answers) -> list[Proposal]:
     decisions = {leaf: targets[0] if targets else NO_EQUIVALENT for leaf, targets in answers.items()}
     scores = matcher.second_pass(first, decisions)
     return propose_with(first.categorized, scores) if first.categorized else propose(model, matcher.scoring, scores)

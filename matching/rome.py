@@ -12,7 +12,7 @@ from ontology.catalogue import catalogue_of
 from ontology.models import Edition
 from ontology.providers import edition_at, title_ranker
 from ontology.search import search
-from ontology.starter import known_parents
+from ontology.starter import known_parents, read_starter
 
 # A file of another edition has a few codes that this one lacks.
 KNOWN_SHARE = 0.9
@@ -24,8 +24,8 @@ def rome_level(items: Sequence[Item], edition: Edition | None = None) -> str | N
     """The level of the ROME that these leaves are, in whole or in part: that of their `edition`, or by their codes."""
     if edition:
         return edition.level
-    parents = known_parents()
-    for level, known in ((Edition.Level.PARENT, set(parents.values())), (Edition.Level.FINE, parents)):
+    parents = {category.code for category in read_starter().categories}
+    for level, known in ((Edition.Level.PARENT, parents), (Edition.Level.FINE, parents | known_parents().keys())):
         if sum(item.code in known for item in items) >= KNOWN_SHARE * len(items):
             return level
     return None

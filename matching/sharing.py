@@ -30,7 +30,7 @@ def taken(matching: Matching, user: User, tab: str) -> dict[int, str]:
 
 
 @transaction.atomic
-def decide(
+def decide_unless_overtaken(
     matching: Matching, source: str, target: str | None, user: User, key: UUID, seen: UUID | None
 ) -> LeafDecision:
     """`seen` is the key of the leaf's decision when it came on the screen."""
@@ -43,7 +43,7 @@ def decide(
 
 
 @transaction.atomic
-def undo(matching: Matching, key: UUID, user: User) -> None:
+def undo_unless_overtaken(matching: Matching, key: UUID, user: User) -> None:
     """Undoing a decision that a later one covers would change nothing in sight, so it is refused."""
     decision = matching.decisions.standing().filter(key=key).first()
     decisions.undo(matching, key, user)

@@ -34,7 +34,7 @@ Subject = Literal["offers", "validations", "own_file", "rejected_rows"]
 class Download(NamedTuple):
     subject: Subject
     file_format: str
-    query: str = ""  # the request's own, which holds the filters
+    query: str = ""  # the request's own, which holds the filters and any `taxonomy`
     upload: int | None = None
 
     @property
@@ -54,14 +54,15 @@ class Download(NamedTuple):
 
     def locate(self) -> tuple[str, exports.Export, QuerySet[Any]]:
         """The file's name, its rows, which are read lazily, and what they are made from."""
+        taxonomies = [name for name in QueryDict(self.query).getlist("taxonomy") if name]
         if self.subject == "offers":
             offers = OfferFilter(QueryDict(self.query), Offer.objects.all()).checked()
-            return "offers", exports.export_offers(offers, self.file_format), offers
+            return "offers", exports.export_offers(offers, self.file_format, taxonomies), offers
         if self.subject == "validations":
             return "validations", exports.export_validations(), Decision.objects.standing()
         upload = get_object_or_404(Import, pk=self.upload)
         if self.subject == "own_file":
-            return exports.own_file_name(upload), exports.export_own_file(upload), upload.rows.all()
+            return exports.own_file_name(upload), exports.export_own_file(upload, taxonomies), upload.rows.all()
         name = f"{PurePath(upload.name).stem}{REJECTED_SUFFIX}"
         return name, exports.export_problems(upload), upload.rows.exclude(reason="")
 

@@ -12,6 +12,7 @@ from django.utils.translation import gettext
 from offers.importing.sources import SOURCE_COLUMN
 from offers.importing.storing import give_opinion
 from offers.models import Decision, EarlierText, Import, ImportRow, Offer, OfferQuerySet, StoredText, held_by
+from offers.other_codes import OtherCodes
 from offers.records import OFFER_FIELDS
 from offers.signals import opinions_wanted
 from offers.standing import find_decisions, settle
@@ -44,14 +45,15 @@ class Export(NamedTuple):
     rows: Iterable[Row]
 
 
-def export_offers(offers: OfferQuerySet, file_format: str) -> Export:
+def export_offers(offers: OfferQuerySet, file_format: str, taxonomies: Sequence[str] = ()) -> Export:
     """One row per offer, in the order in which they came in."""
-    catalogue = active_catalogue()
+    catalogue, others = active_catalogue(), OtherCodes(taxonomies)
     rows = (
-        _answer(offer, catalogue) | dict(zip(OFFER_FIELDS, offer.text, strict=True))
+        others.add_to(_answer(offer, catalogue)) | dict(zip(OFFER_FIELDS, offer.text, strict=True))
         for offer in _in_pages(offers.with_text().with_decision())
     )
-    return Export([*ANSWER_COLUMNS, *DETAIL_COLUMNS, *JOB_COLUMNS, "validated_jobs"], for_format(rows, file_format))
+    columns = [*ANSWER_COLUMNS, *DETAIL_COLUMNS, *JOB_COLUMNS, "validated_jobs", *others.columns]
+    return Export(columns, for_format(rows, file_format))
 
 
 def export_validations() -> Export:
@@ -69,16 +71,16 @@ def export_validations() -> Export:
     return Export(list(VALIDATION_COLUMNS), rows)
 
 
-def export_own_file(upload: Import) -> Export:
+def export_own_file(upload: Import, taxonomies: Sequence[str] = ()) -> Export:
     """The file in its order and with its columns, and after them Romulus's answer for each row's own text."""
     if upload.status in (Import.Status.DRAFT, Import.Status.RUNNING):
         raise Conflict(gettext("This import has not finished, so its file would lack rows."))
-    catalogue = active_catalogue()
-    added = {f"romulus_{name}": name for name in ADDED_COLUMNS}
+    catalogue, others = active_catalogue(), OtherCodes(taxonomies)
+    added = {f"romulus_{name}": name for name in (*ADDED_COLUMNS, *others.columns)}
 
     def with_answers(page: list[ImportRow]) -> Iterator[Row]:
         for row, offer in zip(page, as_brought(page), strict=True):
-            answer = _answer(offer, catalogue) if offer else {"decision": "rejected"}
+            answer = others.add_to(_answer(offer, catalogue)) if offer else {"decision": "rejected"}
             yield row.cells | {column: answer.get(name) for column, name in added.items()}
 
     rows = upload.rows.select_related("content__body", "offer__decision__user").defer("offer__decision__judged")

@@ -1,6 +1,6 @@
 """What higher apps know about the ROME, for apps that may not import them. Each registers in its `apps.py`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol, cast
 
 from django.utils.module_loading import import_string
@@ -26,6 +26,30 @@ class TitleRanker(Protocol):
         """None where no edition of that level was ever loaded."""
 
 
+class Equivalent(NamedTuple):
+    """What a ROME code is in another taxonomy. Without a validated or automatic match, it only says why."""
+
+    codes: tuple[str, ...]
+    labels: tuple[str, ...]
+    decision: str
+
+
+class Crosswalk(NamedTuple):
+    """From the ROME to another taxonomy. The two levels are kept apart, since one code may mean two things."""
+
+    name: str
+    by_parent_code: Mapping[str, Equivalent]
+    by_rome4_code: Mapping[str, Equivalent]
+
+
+class Crosswalks(Protocol):
+    def names(self) -> list[str]:
+        """Of the taxonomies that are matched to the ROME, in either direction."""
+
+    def get(self, name: str) -> Crosswalk:
+        """Raises UserError, with the names that there are."""
+
+
 def edition_at(level: str) -> Edition | None:
     """The edition that stands for a level: the one in use if it has that level, or else the last one loaded."""
     return Edition.objects.defer("parents").filter(level=level).order_by("active", "pk").last()
@@ -33,3 +57,7 @@ def edition_at(level: str) -> Edition | None:
 
 def title_ranker() -> TitleRanker:
     return cast(TitleRanker, import_string(PROVIDERS["title_ranker"])())
+
+
+def crosswalks() -> Crosswalks:
+    return cast(Crosswalks, import_string(PROVIDERS["crosswalks"])())

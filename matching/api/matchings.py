@@ -80,7 +80,7 @@ class Leaves(OnMatching):
         return Response({"results": [row for row in rows if wanted in (None, row["decision"])]})
 
 
-class Export(OnMatching):
+class MatchingExport(OnMatching):
     @extend_schema(
         summary="Download a matching, one row per source leaf",
         parameters=[shapes.MatchingExportSerializer],
@@ -93,7 +93,7 @@ class Export(OnMatching):
         return export_matching(self.get_object(), file_format)
 
 
-class NewImport(OnMatching):
+class NewMappingImport(OnMatching):
     parser_classes = [MultiPartParser]
 
     @extend_schema(
@@ -127,14 +127,14 @@ class NewImport(OnMatching):
         return Response(_summary(matching).data | report)
 
 
-class Imports(OnMatching):
+class MappingImports(OnMatching):
     @extend_schema(summary="List the mappings imported into a matching", responses=shapes.MappingImportsSerializer)
     def get(self, request: Request, pk: int) -> Response:
         applied = self.get_object().imports.applied()
         return Response(shapes.MappingImportsSerializer({"results": applied}).data)
 
 
-class OneImport(OnMatching):
+class OneMappingImport(OnMatching):
     @extend_schema(summary="Undo the import of a mapping", responses={HTTPStatus.NO_CONTENT.value: None})
     def delete(self, request: Request, pk: int, number: int) -> Response:
         """Each leaf gets back its earlier answer, and what was decided since stays. For its author or an admin."""
@@ -154,7 +154,11 @@ class Decisions(OnMatching):
         """The other leaves are ranked again at once."""
         matching, sent = self.get_object(), self.body(shapes.LeafChoiceSerializer)
         choice = matching, sent["source_code"], sent["target_code"], self.person, sent.get("token") or uuid.uuid4()
-        decision = sharing.decide(*choice, sent["replaces"]) if "replaces" in sent else decisions.decide(*choice)
+        decision = (
+            sharing.decide_unless_overtaken(*choice, sent["replaces"])
+            if "replaces" in sent
+            else decisions.decide(*choice)
+        )
         return Response({"token": decision.key, "leaf": list(refresh(pk).rows())[decision.leaf]}, HTTPStatus.CREATED)
 
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from correctness.evaluation import Rank
 from correctness.rankings import Rankings
-from matching.engine.exercises import Lesson, pose
+from matching.engine.examples import AugmentedExample, variants
 from matching.engine.leaves import Mapping
 from matching.engine.matcher import Matcher, rankings
-from matching.engine.model import Model, Scoring
-from matching.engine.training import answers, fit_blend, train
+from matching.engine.model import MatcherModel, Scoring
+from matching.engine.training import fit_blend, fit_model, rank_example
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class HeldOut:
 
     mapping: Mapping
     others: list[Mapping]
-    model: Model
+    model: MatcherModel
 
     def rank(
         self, scoring: Scoring = "blend", with_cases: bool = True, decided: dict[int, int] | None = None
@@ -34,25 +34,25 @@ class HeldOut:
 
 def leave_one_out(mappings: Sequence[Mapping]) -> Iterator[HeldOut]:
     """Hold each mapping out of the cases, the weights and Ĉ, down to the cases that the others are learned with."""
-    lessons = [Lesson.of(mapping) for mapping in mappings]
+    augmented = [AugmentedExample.of(mapping) for mapping in mappings]
     for mapping in mappings:
-        others = [lesson for lesson in lessons if lesson.whole.mapping is not mapping]
-        yield HeldOut(mapping, [lesson.whole.mapping for lesson in others], train(others))
+        others = [one for one in augmented if one.whole.mapping is not mapping]
+        yield HeldOut(mapping, [one.whole.mapping for one in others], fit_model(others))
 
 
 def system(mappings: Sequence[Mapping], scoring: Scoring = "blend") -> tuple[np.ndarray, Rank]:
     """For the paper's cross-validation: each query's mapping, and a ranker that takes both its cases and its weights
     from the training queries' mappings."""
-    lessons = [Lesson.of(mapping) for mapping in mappings]
-    groups = np.repeat(np.arange(len(lessons)), [len(lesson.whole.asked) for lesson in lessons])
+    augmented = [AugmentedExample.of(mapping) for mapping in mappings]
+    groups = np.repeat(np.arange(len(augmented)), [len(one.whole.asked) for one in augmented])
 
     def rank(training: np.ndarray, held_out: np.ndarray) -> Rankings:
-        known = [lessons[at] for at in np.unique(groups[training])]
-        blend = fit_blend([exercise for each in pose(known) for exercise in each]) if scoring == "blend" else None
+        known = [augmented[at] for at in np.unique(groups[training])]
+        blend = fit_blend([example for each in variants(known) for example in each]) if scoring == "blend" else None
         batches, unseen = [], np.unique(groups[held_out])
         for at in unseen:
-            exercise = lessons[at].whole.with_cases([lesson.whole.mapping for lesson in known])
-            batches.append(answers(exercise, blend))
+            example = augmented[at].whole.with_cases([one.whole.mapping for one in known])
+            batches.append(rank_example(example, blend))
         return Rankings.concatenate(batches)[np.searchsorted(np.flatnonzero(np.isin(groups, unseen)), held_out)]
 
     return groups, rank

@@ -13,7 +13,7 @@ from correctness.rankings import Rankings
 from matching.engine.blend import Blend, Decisions
 from matching.engine.cases import CaseBase, Precedent
 from matching.engine.leaves import NO_EQUIVALENT, Leaf, Mapping
-from matching.engine.model import Model, Scoring
+from matching.engine.model import MatcherModel, Scoring
 from matching.engine.pair import Features, Pair
 
 # How many of a leaf's best targets Ĉ reads, and a person is shown.
@@ -106,7 +106,7 @@ def rankings(scoring: Scoring, scores: np.ndarray, relevant: np.ndarray | None =
     )
 
 
-def propose(model: Model, scoring: Scoring, scores: np.ndarray) -> list[Proposal]:
+def propose(model: MatcherModel, scoring: Scoring, scores: np.ndarray) -> list[Proposal]:
     correctness = model.estimators[scoring].predict(rankings(scoring, scores))
     best = best_targets(scores)
     top = np.take_along_axis(scores, best, axis=1).astype(float)

@@ -37,7 +37,7 @@ class Reference:
 
 
 @dataclass(frozen=True)
-class Model:
+class MatcherModel:
     blend: Blend
     estimators: dict[Scoring, Estimator]
     references: dict[Scoring, Reference]
@@ -51,7 +51,7 @@ class Model:
         }
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Model":
+    def from_json(cls, stored: dict[str, Any]) -> "MatcherModel":
         if stored.get("format") != FORMAT:
             raise ValueError("These matching weights were stored by another version of Romulus.")
         return cls(
@@ -62,5 +62,5 @@ class Model:
 
 
 @cache
-def default_model() -> Model:
-    return Model.from_json(json.loads(DEFAULT_WEIGHTS.read_text(encoding="utf-8")))
+def default_model() -> MatcherModel:
+    return MatcherModel.from_json(json.loads(DEFAULT_WEIGHTS.read_text(encoding="utf-8")))

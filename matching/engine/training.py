@@ -11,9 +11,9 @@ from correctness.folds import grouped_folds
 from correctness.rankings import Rankings
 from correctness.selection import out_of_fold
 from matching.engine.blend import NONE, Blend, context
-from matching.engine.exercises import Exercise, Lesson, pose
+from matching.engine.examples import AugmentedExample, Example, variants
 from matching.engine.matcher import rankings
-from matching.engine.model import Model, Reference, Scoring
+from matching.engine.model import MatcherModel, Reference, Scoring
 from matching.engine.pair import Features
 from ranking.objectives import Objective, fit_linear
 from ranking.objectives.base import Judgements, Loss
@@ -25,14 +25,14 @@ _FOLDS = 3
 _ESTIMATOR = "top-k-sigmoid"
 
 
-def train(lessons: Sequence[Lesson]) -> Model:
-    posed = pose(lessons)
-    unseen: list[list[Rankings]] = [[] for _ in lessons]
-    for training, held_out in grouped_folds(range(len(lessons)), _FOLDS):
-        blend = fit_blend([exercise for at in training for exercise in posed[at]])
+def fit_model(augmented: Sequence[AugmentedExample]) -> MatcherModel:
+    posed = variants(augmented)
+    unseen: list[list[Rankings]] = [[] for _ in augmented]
+    for training, held_out in grouped_folds(range(len(augmented)), _FOLDS):
+        blend = fit_blend([example for at in training for example in posed[at]])
         for at in held_out:
-            unseen[at] = [answers(exercise, blend) for exercise in posed[at]]
-    paper = [[answers(each[0], None)] for each in posed]
+            unseen[at] = [rank_example(example, blend) for example in posed[at]]
+    paper = [[rank_example(each[0], None)] for each in posed]
     scorings: dict[Scoring, list[list[Rankings]]] = {"blend": unseen, "paper": paper}
     estimators, references = {}, {}
     for scoring, by_mapping in scorings.items():
@@ -44,15 +44,15 @@ def train(lessons: Sequence[Lesson]) -> Model:
             [np.arange(len(batch)) < len(each[0]) for batch, each in zip(batches, by_mapping, strict=True)]
         )
         references[scoring] = Reference.of(out_of_fold(_ESTIMATOR, together, groups)[once], together.right[once])
-    return Model(fit_blend([exercise for each in posed for exercise in each]), estimators, references)
+    return MatcherModel(fit_blend([example for each in posed for example in each]), estimators, references)
 
 
-def answers(exercise: Exercise, blend: Blend | None) -> Rankings:
+def rank_example(example: Example, blend: Blend | None) -> Rankings:
     """Rank with no decision made, by a blend or else by the paper's score."""
-    asked, relevant = exercise.asked, exercise.relevant[exercise.asked]
+    asked, relevant = example.asked, example.relevant[example.asked]
     if blend is None:
-        return rankings("paper", exercise.features["paper"][asked], relevant)
-    return rankings("blend", blend.second_pass(exercise.pair, exercise.first_pass(blend), {})[asked], relevant)
+        return rankings("paper", example.features["paper"][asked], relevant)
+    return rankings("blend", blend.second_pass(example.pair, example.first_pass(blend), {})[asked], relevant)
 
 
 class AnyRight(Objective):
@@ -68,7 +68,7 @@ class AnyRight(Objective):
         return loss
 
 
-def fit_blend(posed: Sequence[Exercise]) -> Blend:
+def fit_blend(posed: Sequence[Example]) -> Blend:
     first = _fit([_lists(each, iter(each.features.items()), _rough_scores(each)) for each in posed])
     return Blend(first, _fit(list(_second_lists(posed, Blend(first, {})))))
 
@@ -82,28 +82,28 @@ class _Lists:
     mask: np.ndarray
 
 
-def _rough_scores(exercise: Exercise) -> np.ndarray:
-    names = exercise.features.keys() & {"letters_with_parent", "source_in_leaf", "families", "notions", "analogy"}
-    return np.sum([exercise.features[name] for name in sorted(names)], axis=0)
+def _rough_scores(example: Example) -> np.ndarray:
+    names = example.features.keys() & {"letters_with_parent", "source_in_leaf", "families", "notions", "analogy"}
+    return np.sum([example.features[name] for name in sorted(names)], axis=0)
 
 
-def _second_lists(posed: Sequence[Exercise], blend: Blend) -> Iterator[_Lists]:
+def _second_lists(posed: Sequence[Example], blend: Blend) -> Iterator[_Lists]:
     random = np.random.default_rng(0)
-    for exercise in posed:
-        first = exercise.first_pass(blend)
-        for decisions in ({}, exercise.some_decisions(_DECIDED_SHARE, random)):
-            yield _lists(exercise, context(exercise.pair, first, decisions), first)
+    for example in posed:
+        first = example.first_pass(blend)
+        for decisions in ({}, example.some_decisions(_DECIDED_SHARE, random)):
+            yield _lists(example, context(example.pair, first, decisions), first)
 
 
-def _lists(exercise: Exercise, features: Features, rough: np.ndarray) -> _Lists:
-    asked, shape = exercise.asked, exercise.pair.shape
+def _lists(example: Example, features: Features, rough: np.ndarray) -> _Lists:
+    asked, shape = example.asked, example.pair.shape
     candidates = np.argsort(-rough[asked], axis=1)[:, :_CANDIDATES]
 
     def gather(values: np.ndarray) -> np.ndarray:
         picked = np.broadcast_to(values, shape)[asked[:, None], candidates]
         return np.pad(picked, ((0, 0), (0, _CANDIDATES + 1 - picked.shape[1])))
 
-    relevant, mask = gather(exercise.relevant), gather(np.array(True))
+    relevant, mask = gather(example.relevant), gather(np.array(True))
     none = np.zeros(mask.shape, dtype=bool)
     none[:, -1] = True
     # An answer beyond the candidates counts as none of them, so that their probabilities are not inflated.

@@ -21,14 +21,14 @@ UNDOABLE = 50
 LONGEST_QUERY = 100
 
 
-class Choice(serializers.Serializer):
+class LeafChoice(serializers.Serializer):
     token = serializers.UUIDField()
     source = serializers.CharField()  # type: ignore[assignment]
     target = serializers.CharField(allow_null=True)
     seen = serializers.UUIDField(allow_null=True, required=False)
 
 
-class Undo(serializers.Serializer):
+class LeafUndo(serializers.Serializer):
     decision = serializers.UUIDField()
 
 
@@ -75,21 +75,21 @@ def find(request: SignedInRequest, pk: int) -> JsonResponse:
 
 
 @role_required(Role.ANNOTATOR)
-@outbox_view(Choice)
+@outbox_view(LeafChoice)
 def decide(
     request: SignedInRequest, pk: int, token: uuid.UUID, source: str, target: str | None, **guard: uuid.UUID | None
 ) -> dict[str, Any]:
     if "seen" in guard:
-        sharing.decide(_matching(pk), source, target, request.user, token, guard["seen"])
+        sharing.decide_unless_overtaken(_matching(pk), source, target, request.user, token, guard["seen"])
     else:
         decisions.decide(_matching(pk), source, target, request.user, token)
     return {"result": _("Saved"), **_standing(request, pk)}
 
 
 @role_required(Role.ANNOTATOR)
-@outbox_view(Undo)
+@outbox_view(LeafUndo)
 def undo(request: SignedInRequest, pk: int, decision: uuid.UUID) -> dict[str, Any]:
-    sharing.undo(_matching(pk), decision, request.user)
+    sharing.undo_unless_overtaken(_matching(pk), decision, request.user)
     return {"result": _("Undone"), **_standing(request, pk)}
 
 

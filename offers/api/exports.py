@@ -35,6 +35,14 @@ class FormatQuery(serializers.Serializer):
     )
 
 
+class OffersFormatQuery(FormatQuery):
+    taxonomy = serializers.ListField(
+        child=serializers.CharField(),
+        required=False,
+        help_text="The name of a taxonomy matched to the ROME, to add `NAME_code`, `NAME_label` and `NAME_decision`.",
+    )
+
+
 class PreparedExportSerializer(RunSerializer):
     file = serializers.SerializerMethodField(help_text="Where to fetch it, for an hour. Null until it is ready.")
     notes = serializers.ListField(child=serializers.CharField(), source="result.notes", default=list)
@@ -48,14 +56,15 @@ ANSWERS = {**FILES, 202: PreparedExportSerializer}
 
 class ExportView(ApiView):
     roles = (Role.RECRUITER,)
+    query_serializer = FormatQuery
 
     @property
     def file_format(self) -> str:
-        return self.query(FormatQuery)["format"]
+        return self.query(self.query_serializer)["format"]
 
     def answer(self, subject: Subject, upload: int | None = None) -> HttpResponseBase:
         wanted = Download(subject, self.file_format, self.request.GET.urlencode(), upload)
-        if not self.query(FormatQuery)["background"]:
+        if not self.query(self.query_serializer)["background"]:
             return wanted.stream()
         run = wanted.prepare(self.person)
         where = {"Location": reverse("api:prepared_export", args=[run.pk])}
@@ -63,18 +72,23 @@ class ExportView(ApiView):
 
 
 class OffersExport(ExportView):
+    query_serializer = OffersFormatQuery
     queryset = Offer.objects.all()
     filterset_class = OfferFilter
 
-    @extend_schema(summary="Download offers, one row each", parameters=[FormatQuery], responses=ANSWERS, filters=True)
+    @extend_schema(
+        summary="Download offers, one row each", parameters=[OffersFormatQuery], responses=ANSWERS, filters=True
+    )
     def get(self, request: Request) -> HttpResponseBase:
         DjangoFilterBackend().filter_queryset(request, self.get_queryset(), self)  # refuses a wrong filter by its name
         return self.answer("offers")
 
 
 class OwnFileExport(ExportView):
+    query_serializer = OffersFormatQuery
+
     @extend_schema(
-        summary="Download an imported file, with the answers added", parameters=[FormatQuery], responses=ANSWERS
+        summary="Download an imported file, with the answers added", parameters=[OffersFormatQuery], responses=ANSWERS
     )
     def get(self, request: Request, pk: int) -> HttpResponseBase:
         return self.answer("own_file", pk)

@@ -19,6 +19,7 @@ from offers.importing.uploads import create_draft, may_retry, read_offers, retry
 from offers.importing.verdicts import is_own_export
 from offers.models import Change, Import, Offer, held_by
 from offers.reading import OfferFile, Rejection
+from ontology.providers import crosswalks
 from romulus.errors import UserError
 from romulus.roles import Role, SignedInRequest, has_role, role_required
 
@@ -109,6 +110,7 @@ def import_detail(request: SignedInRequest, pk: int) -> HttpResponse:
             (label, upload.mapping[field]) for field, label in FIELD_LABELS.items() if upload.mapping.get(field)
         ],
         "may_delete": may_delete(request.user, upload),
+        "crosswalks": crosswalks(),
     }
     return render(request, "offers/import_detail.html", context)
 

@@ -14,6 +14,7 @@ from offers.filters import OfferFilter, sees_routing
 from offers.forms import FIELD_LABELS
 from offers.models import Decision, Import, Offer, OfferQuerySet
 from ontology.catalogue import active_catalogue
+from ontology.providers import crosswalks
 from romulus.roles import Role, SignedInRequest, role_required
 
 PER_PAGE = 50
@@ -54,6 +55,7 @@ def offer_list(request: SignedInRequest) -> HttpResponse:
         "imports": dict([*imports[:LISTED_IMPORTS], *(imports.filter(pk=origin) if origin else ())]),
         "origin": origin,
         "counted": COUNTED,
+        "crosswalks": crosswalks(),
         "sees_routing": sees_routing(request.user),
     }
     page = _page(offers, request.GET)

@@ -13,10 +13,12 @@ from matching.decisions import decide, open_matching
 from matching.files.items import Item
 from matching.imports import read_file
 from matching.results import refresh
+from matching.rome import rome_level
 from matching.search import find
-from matching.taxonomies import store_rome, store_taxonomy
+from matching.taxonomies import rome_items, store_rome, store_taxonomy
 from offers.records import OfferText
 from ontology.editions import activate_edition, store_edition
+from ontology.starter import known_parents
 from tests.factories import finish_runs, small_edition
 from tests.matching.samples import as_csv
 
@@ -45,6 +47,12 @@ def test_house_job_titles_get_the_categorizers_codes(matching, tmp_path, capsys)
         rows = list(map(json.loads, capsys.readouterr().out.splitlines()))
         assert [row["code"] for row in rows[:4]] == expected
         assert (rows[0]["decision"], rows[4]["decision"]) == ("auto", "review")
+
+
+def test_a_whole_rome_of_either_level_is_recognised_and_other_codes_are_not(db):
+    parents = rome_items()
+    fine = parents + [Item(code, "") for code in known_parents()]
+    assert [rome_level(items) for items in (parents, fine, JOBS, JOBS + parents[:20])] == ["parent", "fine", None, None]
 
 
 def test_a_person_and_the_admins_policy_still_come_first(matching, person):

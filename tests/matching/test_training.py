@@ -6,7 +6,7 @@ from django.core.management import call_command
 
 from matching.engine import evaluation
 from matching.engine.leaves import Mapping
-from matching.engine.model import Model, default_model
+from matching.engine.model import MatcherModel, default_model
 from matching.engine.training import AnyRight
 from matching.files.mappings import read_folder
 from tests.matching.samples import SOURCE, TARGET, as_csv
@@ -26,7 +26,10 @@ def folder(tmp_path):
 
 def test_the_command_learns_the_same_features_as_the_shipped_weights(folder):
     call_command("train_matching_weights", folder, output=folder / "weights.json")
-    learned, shipped = Model.from_json(json.loads((folder / "weights.json").read_text())).blend, default_model().blend
+    learned, shipped = (
+        MatcherModel.from_json(json.loads((folder / "weights.json").read_text())).blend,
+        default_model().blend,
+    )
     assert (learned.first.keys(), learned.second.keys()) == (shipped.first.keys(), shipped.second.keys())
     assert learned.first["analogy"] > 0
 
@@ -55,7 +58,7 @@ def test_the_objectives_gradient_matches_finite_differences():
 
 def test_weights_of_another_format_are_refused():
     with pytest.raises(ValueError, match="another version"):
-        Model.from_json(default_model().to_json() | {"format": 99})
+        MatcherModel.from_json(default_model().to_json() | {"format": 99})
 
 
 def test_the_shipped_weights_still_fit_the_features(shared):

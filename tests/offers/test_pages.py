@@ -99,7 +99,7 @@ def test_the_list_pages_both_ways_in_a_fixed_number_of_queries(client_as, monkey
     imported([row(code, text) for code, text in JOBS.items()])
     client, newest_first = client_as("recruiter"), [text.title for text in reversed(JOBS.values())]
     client.get(reverse("offers:list"))  # the edition is read once for each process
-    with django_assert_max_num_queries(8):
+    with django_assert_max_num_queries(9):
         older = client.get(reverse("offers:list")).context["older"]
     second = client.get(reverse("offers:list"), {"before": older}).context
     assert listed(client, before=second["older"]) == newest_first[6:]

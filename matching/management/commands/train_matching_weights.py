@@ -5,9 +5,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from matching.engine.exercises import Lesson
+from matching.engine.examples import AugmentedExample
 from matching.engine.model import DEFAULT_WEIGHTS
-from matching.engine.training import train
+from matching.engine.training import fit_model
 from matching.files.mappings import read_folder
 from romulus.commands import RomulusCommand
 
@@ -25,6 +25,6 @@ class Command(RomulusCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         mappings = read_folder(options["folder"])
-        model = train([Lesson.of(mapping) for mapping in mappings])
+        model = fit_model([AugmentedExample.of(mapping) for mapping in mappings])
         options["output"].write_text(json.dumps(model.to_json()) + "\n", encoding="utf-8")
         self.say(f"Learned from {len(mappings)} mappings; written to {options['output']}.")

@@ -19,7 +19,7 @@ const linkTo = (position) => `${location.pathname}#leaf-${position}`;
 /** How the current leaf stood when it was drawn: the server refuses to replace any other decision. */
 let seen;
 /** Counts the changes of leaf, so that a late answer never moves a person who has gone elsewhere. */
-let turn = 0;
+let visit = 0;
 
 const work = new Work(setup.standing, { onChange: redraw, onProblem: complain });
 const source = new SourcePane(setup, work, open);
@@ -38,7 +38,7 @@ const bench = new Workbench({
 const waiting = () => page.busy === "true";
 
 function open(position) {
-  turn += 1;
+  visit += 1;
   page.busy = false;
   source.select(position);
   target.reset(work.leaves[position].targets[0] ?? work.leaves[position].suggestions[0]?.[0] ?? null);
@@ -51,18 +51,18 @@ function open(position) {
 async function openNext() {
   const position = source.next();
   const held = open(position);
-  const asked = turn;
+  const asked = visit;
   const { token } = seen;
   await held;
   const overtaken = position in work.taken || work.leaves[position].token !== token;
-  if (overtaken && asked === turn && !waiting() && !target.inUse && source.next() !== position) openNext();
+  if (overtaken && asked === visit && !waiting() && !target.inUse && source.next() !== position) openNext();
 }
 
 async function openNextAfter(answer) {
-  const asked = ++turn;
+  const asked = ++visit;
   page.busy = true;
   await Promise.race([answer, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
-  if (asked === turn) openNext();
+  if (asked === visit) openNext();
 }
 
 /** Someone who starts on the next leaf gets it now, rather than in the middle of a word. */

@@ -29,6 +29,13 @@ class Command(RomulusCommand):
         what.add_argument("--validations", action="store_true", help="write Γ, for `import_offers --validated`")
         what.add_argument("--import", type=int, metavar="N", help="write that import's own file, with the categories")
         parser.add_argument("--rejected", action="store_true", help="with --import: its rejected rows, and why")
+        parser.add_argument(
+            "--taxonomy",
+            metavar="NAME",
+            action="append",
+            default=[],
+            help="add the codes of this taxonomy, from its matching with the ROME; may be repeated",
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         output = Output.of(options, self.say)
@@ -37,10 +44,13 @@ class Command(RomulusCommand):
             self.say(f"Wrote {count} rows to {output.path}.")
 
     def _choose(self, options: dict[str, Any], file_format: str) -> Export:
+        taxonomies = options["taxonomy"]
+        if taxonomies and (options["rejected"] or options["validations"]):
+            raise UserError("--taxonomy goes with neither --validations nor --rejected.")
         if options["import"] is not None:
             if not (upload := Import.objects.filter(pk=options["import"]).first()):
                 raise UserError(f"There is no import {options['import']}.")
-            export = export_problems(upload) if options["rejected"] else export_own_file(upload)
+            export = export_problems(upload) if options["rejected"] else export_own_file(upload, taxonomies)
             if not is_complete(upload):
                 self.say(f"Import {upload.pk} is incomplete: some of its rows are missing or still pending.")
             return export
@@ -51,4 +61,4 @@ class Command(RomulusCommand):
         wanted = dict(option.partition("=")[::2] for option in options["filter"])
         if unknown := set(wanted) - set(OfferFilter.base_filters):
             raise UserError(f"Unknown filter “{min(unknown)}”. The filters are: {', '.join(OfferFilter.base_filters)}.")
-        return export_offers(OfferFilter(wanted, Offer.objects.all()).checked(), file_format)
+        return export_offers(OfferFilter(wanted, Offer.objects.all()).checked(), file_format, taxonomies)

@@ -16,7 +16,7 @@ _SOURCES_IN_EXCERPT = 40
 
 
 @dataclass(frozen=True)
-class Exercise:
+class Example:
     """A mapping to find again, with the first pass's features."""
 
     mapping: Mapping
@@ -27,12 +27,12 @@ class Exercise:
     features: dict[str, np.ndarray]
 
     @classmethod
-    def of(cls, mapping: Mapping, all_asked: bool = False) -> "Exercise":
+    def of(cls, mapping: Mapping, all_asked: bool = False) -> "Example":
         """Pose it with an empty case base."""
         pair, relevant = Pair(mapping.source, mapping.target), mapping.relevant()
         return cls(mapping, pair, relevant, np.flatnonzero(relevant.any(axis=1) | all_asked), dict(pair.similarities()))
 
-    def with_cases(self, mappings: Sequence[Mapping]) -> "Exercise":
+    def with_cases(self, mappings: Sequence[Mapping]) -> "Example":
         """Pose it with every other mapping as the case base."""
         others = [other for other in mappings if other is not self.mapping]
         cases = CaseBase(self.mapping.source, self.mapping.target, others)
@@ -49,23 +49,23 @@ class Exercise:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class AugmentedExample:
     """One mapping, whole and in excerpts, with no cases yet."""
 
-    whole: Exercise
-    excerpts: list[Exercise]
+    whole: Example
+    excerpts: list[Example]
 
     @classmethod
-    def of(cls, mapping: Mapping) -> "Lesson":
+    def of(cls, mapping: Mapping) -> "AugmentedExample":
         random = np.random.default_rng(0)
         excerpts = [cut(mapping, size, random) for cut in (_few_targets, _few_sources) for size in _FEW]
-        return cls(Exercise.of(mapping), [Exercise.of(excerpt, all_asked=True) for excerpt in excerpts])
+        return cls(Example.of(mapping), [Example.of(excerpt, all_asked=True) for excerpt in excerpts])
 
 
-def pose(lessons: Sequence[Lesson]) -> list[list[Exercise]]:
+def variants(augmented: Sequence[AugmentedExample]) -> list[list[Example]]:
     """Pose each mapping as users will meet it: first with the others as cases, then with no case, then cut short."""
-    mappings = [lesson.whole.mapping for lesson in lessons]
-    return [[lesson.whole.with_cases(mappings), lesson.whole, *lesson.excerpts] for lesson in lessons]
+    mappings = [one.whole.mapping for one in augmented]
+    return [[one.whole.with_cases(mappings), one.whole, *one.excerpts] for one in augmented]
 
 
 def _few_targets(mapping: Mapping, size: int, random: np.random.Generator) -> Mapping:
