@@ -7,3 +7,11 @@ class UserError(Exception):
 
 class Conflict(UserError):
     """Things are no longer as the person saw them."""
+
+
+def gettext(message: str) -> str:
+    """For the readers that `romulus.load` shares: in another program, Django is absent or someone else's."""
+    from django.apps import apps
+    from django.utils import translation
+
+    return translation.gettext(message) if apps.apps_ready and apps.is_installed("romulus") else message

@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 
-from django.utils.translation import gettext as _
-
 from offers.reading.cells import plain_id
 from ranking.words import words
+from romulus.errors import gettext as _
 
 DATE_ORDERS = ("dmy", "mdy")
 YEARS = range(1990, 2100)  # outside them, a number or a placeholder such as 1900-01-01

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from django.utils.translation import gettext as _
-
 from offers.reading.names import Strength, is_about_something_else, meaning, name_words, reveals_answer
 from offers.reading.titles import are_no_titles
 from offers.records import OFFER_FIELDS
 from ontology.titles import CONVINCING, could_be_titles, title_share
 from ranking.words import words
 from romulus.errors import UserError
+from romulus.errors import gettext as _
 from romulus.tables import Row
 from romulus.tables.columns import ColumnMap, filled_values, find_chosen, parse_map
 
@@ -39,7 +38,7 @@ def resolve(chosen: Mapping[str, Sequence[str]], columns: Sequence[str], sample:
     # Beside a ROME code, "métier" and "skills" are likely to be the category's own name and skills.
     if any(reveals_answer(column, columns) for column in columns):
         doubtful = (("title", Strength.VAGUE), ("profile", Strength.VAGUE))
-        free = [name for name in free if meaning(name) not in doubtful]
+        free = [name for name in free if meaning(name) not in doubtful and not _is_official_title(name, columns)]
     guessed = {field: _recognise(field, free, sample) for field in FIELDS} | mapping
     # An empty title column may have a stand-in, but not beside codes, where that would be the category's own label.
     filled = [name for name in guessed["title"] if guessed["codes"] or filled_values(sample, name)]
@@ -50,6 +49,10 @@ def resolve(chosen: Mapping[str, Sequence[str]], columns: Sequence[str], sample:
         if "description" not in mapping and not guessed["description"] and not any(map(meaning, guessed["title"])):
             guessed["description"] = _description_by_values(guessed, free, sample)
     return guessed
+
+
+def _is_official_title(name: str, columns: Sequence[str]) -> bool:
+    return meaning(name) == ("title", Strength.SURE) and reveals_answer(name, columns)
 
 
 def _recognise(field: str, columns: Sequence[str], sample: Sequence[Row]) -> list[str]:

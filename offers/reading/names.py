@@ -129,7 +129,7 @@ _MEANINGS = {
 
 @lru_cache(maxsize=4096)
 def meaning(name: str) -> Meaning | None:
-    if "@" in name:  # JSON-LD's own keywords
+    if "@" in name or _is_added(name):  # "@" marks JSON-LD's own keywords
         return None
     name = _WRAPPER.sub("", name)
     words, last = name_words(name), name_words(name.rpartition(".")[2])
@@ -153,7 +153,12 @@ def meaning(name: str) -> Meaning | None:
 
 
 def is_about_something_else(name: str) -> bool:
-    return not _ELSEWHERE.isdisjoint(name_words(name))
+    return _is_added(name) or not _ELSEWHERE.isdisjoint(name_words(name))
+
+
+def _is_added(name: str) -> bool:
+    """Romulus's answers beside the user's columns must not change how these are read. Its code may be corrected."""
+    return name.startswith("romulus_") and name != "romulus_code"
 
 
 def speaks_of_offers(text: str) -> bool:
@@ -171,8 +176,9 @@ def score_names(names: Collection[str]) -> int:
 
 def reveals_answer(name: str, columns: Collection[str]) -> bool:
     """France Travail derives the job title's label and the skills from the ROME code, so they give it away."""
-    words = name_words(name)
-    if words & _REVEALING:
+    if _is_added(name):
+        return False
+    if name_words(name) & _REVEALING or (name == "job_title" and {"job_title_code", "parent_code"} <= set(columns)):
         return True
     return name_words(name.partition(".")[0]) == _set("compétences") and any(
         name_words(column) & _REVEALING for column in columns

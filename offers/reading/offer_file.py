@@ -6,8 +6,6 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import date
 from typing import IO, NamedTuple
 
-from django.utils.translation import gettext as _
-
 from offers.reading.cells import plain_id, plain_text, rome_codes
 from offers.reading.dates import Dates
 from offers.reading.mapping import FIELDS, ROME_CODE, resolve
@@ -15,7 +13,8 @@ from offers.reading.names import SURE_SCORE, Strength, meaning, score_names
 from offers.reading.titles import starts_the_titles
 from offers.records import OFFER_FIELDS, OfferText
 from romulus.errors import UserError
-from romulus.tables import Expectation, Row, read_table
+from romulus.errors import gettext as _
+from romulus.tables import Expectation, Row, Table, read_table
 from romulus.tables.columns import ColumnMap, add_column_arguments, column_list, filled_values, score_chosen
 from romulus.tables.reading import FORMATS
 
@@ -47,7 +46,7 @@ class OfferFile:
 
     def __init__(
         self,
-        file: IO[bytes],
+        file: IO[bytes] | Table,
         chosen: Mapping[str, Sequence[str]] | None = None,
         *,
         header_row: int | None = None,
@@ -56,8 +55,9 @@ class OfferFile:
         def score(names: Collection[str]) -> int:
             return score_names(names) + score_chosen(chosen or {}, names)
 
-        self.table = read_table(file, Expectation(score, "JobPosting", SURE_SCORE, starts_the_titles, header_row))
-        if not any(any(row.cells.values()) for row in self.table.sample if not row.problem):
+        expected = Expectation(score, "JobPosting", SURE_SCORE, starts_the_titles, header_row)
+        self.table = file if isinstance(file, Table) else read_table(file, expected)
+        if self.table is not file and not any(any(row.cells.values()) for row in self.table.sample if not row.problem):
             raise UserError(next((row.problem for row in self.table.sample), "") or _("The file holds no offer."))
         self.header = self.table.header
         self.dates = Dates(date_order)

@@ -5,9 +5,9 @@ from argparse import ArgumentParser
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from django.utils.text import slugify
-from django.utils.translation import gettext as _
 
 from romulus.errors import UserError
+from romulus.errors import gettext as _
 from romulus.tables.rows import Row
 
 ColumnMap = dict[str, list[str]]

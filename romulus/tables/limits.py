@@ -1,8 +1,7 @@
 """How large a file may be. docs/files.md states the same figures."""
 
-from django.utils.translation import gettext as _
-
 from romulus.errors import UserError
+from romulus.errors import gettext as _
 
 MEGABYTE = 1 << 20
 FILE_BYTES = 4096 * MEGABYTE

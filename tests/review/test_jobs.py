@@ -125,3 +125,9 @@ def test_one_key_keeps_the_job_shown_and_j_or_the_search_picks_another(transacti
     page.keyboard.type("panneaux\n")
     expect(page.locator("#today")).to_have_text("3")
     assert list(Decision.objects.order_by("pk").values_list("jobs", flat=True)) == [["F1619"], ["F1610"], ["F1610"]]
+
+
+def test_the_job_title_of_an_export_is_never_read_back_as_the_offers_title(use_level):
+    upload = imported([{"id": "1", "title": "", "description": ROOFER.description}])
+    for export in (export_offers(Offer.objects.all(), "csv"), export_own_file(upload)):
+        assert imported(b"".join(table_chunks("csv", *export))).unchanged == 1

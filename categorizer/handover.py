@@ -1,0 +1,88 @@
+"""Hands an installation's model to another program.
+
+A process has one set of Django settings, which may be the caller's own. So a child process reads the database, and
+writes a line of JSON and then the model.
+"""
+
+import json
+import os
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import platformdirs
+
+from categorizer.answers import Answerer
+from ontology.jobs import JobIndex
+from ontology.records import JobRecord
+from romulus.errors import UserError
+
+# In the caller's environment, these may be meant for its own project.
+NOT_INHERITED = ("DATABASE_URL", "REDIS_URL", "PUBLIC_URL", "EMAIL_URL")
+
+
+def fetch(home: str | os.PathLike[str] | None = None) -> Answerer | None:
+    """From `home`; by default, from DATABASE_URL if that holds an installation, or else from ROMULUS_HOME."""
+    url = os.environ.get("DATABASE_URL", "") if home is None else ""
+    folder = Path(home or os.environ.get("ROMULUS_HOME") or platformdirs.user_data_dir("romulus")).expanduser()
+    if url.startswith(("postgres:", "postgresql:", "sqlite:")) and (found := _ask_child(folder, DATABASE_URL=url)):
+        return found
+    return _ask_child(folder) if (folder / "romulus.sqlite3").exists() else None
+
+
+def _ask_child(home: Path, **variables: str) -> Answerer | None:
+    from categorizer.engine import Model
+
+    inherited = {name: value for name, value in os.environ.items() if name not in NOT_INHERITED}
+    variables |= {"ROMULUS_HOME": str(home), "DJANGO_SETTINGS_MODULE": "romulus.settings"}
+    # This very copy of Romulus comes first, and the working folder, which may hold an app of the same name, not at all.
+    variables["PYTHONPATH"] = os.pathsep.join([str(Path(__file__).parents[1]), *filter(None, sys.path)])
+    command = [sys.executable, "-P", "-m", __name__]
+    child = subprocess.run(command, env=inherited | variables, stdin=subprocess.DEVNULL, capture_output=True)
+    if child.returncode:
+        reason = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise UserError(f"The installation cannot be read: {reason}")
+    if not child.stdout:
+        return None
+    line, _, model = child.stdout.partition(b"\n")
+    jobs, parents, threshold, version, always_reviewed = json.loads(line)
+    index = JobIndex({code: list(map(JobRecord.from_json, own)) for code, own in jobs.items()}, parents)
+    return Answerer(Model.from_bytes(model), index, threshold, version, frozenset(always_reviewed))
+
+
+def _write() -> None:
+    import django
+
+    django.setup()
+    from categorizer.router import Router
+    from categorizer.versions import find_active_version
+    from romulus.commands import RomulusCommand
+
+    if not _is_an_installation():
+        return
+    RomulusCommand().prepare_schema()
+    if find_active_version():
+        found = Router.current().answerer
+        described = [found.jobs.jobs, found.jobs.parents, found.threshold, found.version, list(found.always_reviewed)]
+        sys.stdout.buffer.write(json.dumps(described).encode() + b"\n" + found.model.to_bytes())
+
+
+def _is_an_installation() -> bool:
+    """Found without creating or changing anything, not even SQLite's journal mode."""
+    from django.db import connection
+
+    from categorizer.models import ModelVersion
+
+    if connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).is_file():
+        return False
+    with closing(connection.copy()) as probe:
+        probe.settings_dict["OPTIONS"].pop("init_command", None)
+        return ModelVersion._meta.db_table in probe.introspection.table_names()
+
+
+if __name__ == "__main__":
+    try:
+        _write()
+    except Exception as error:
+        sys.exit(" ".join(str(error).split()) or repr(error))
