@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, Self, TypedDict
 
 from offers.records import OfferText
+from offers.titles import RuleBook, title_key
 from ontology.jobs import JobIndex
 from ontology.records import EditionRecord
 
@@ -24,7 +25,7 @@ class Answer(TypedDict):
     code: str | None
     label: str | None
     correctness: float
-    decision: Literal["auto", "review"]
+    decision: Literal["auto", "review", "no_category"]  # only a rule says that no category fits
     model: int | None
     suggestions: list[SuggestedCategory]
     rome4_code: str | None
@@ -32,6 +33,7 @@ class Answer(TypedDict):
     parent_code: str | None
     job_title_code: str | None
     job_title: str | None
+    rule: int | None  # the title rule that gave `code`; `correctness` and `suggestions` are still the model's
 
 
 COLUMNS = tuple(Answer.__annotations__)
@@ -48,6 +50,7 @@ class Answerer:
     threshold: float | None  # None: nothing is assigned
     version: int | None = None
     always_reviewed: frozenset[str] = frozenset()  # categories
+    rules: RuleBook = RuleBook()  # noqa: RUF009
 
     @classmethod
     def untrained(cls, edition: EditionRecord, target: float) -> Self:
@@ -67,7 +70,7 @@ class Answerer:
     def _row(self, identifier: str, text: OfferText, prediction: "Prediction", jobs: Sequence[str]) -> Answer:
         code = prediction.code
         sure = self.threshold is not None and prediction.correctness > self.threshold
-        return {
+        row: Answer = {
             "id": identifier or text.digest(),
             "title": text.title,
             "code": code,
@@ -80,4 +83,11 @@ class Answerer:
                 for suggestion in prediction.suggestions
             ],
             **self.jobs.fields(code, text.title, jobs[:1]),
+            "rule": None,
         }
+        if ruling := self.rules.rulings and self.rules.find(title_key(text.title)):
+            row.update(self.jobs.fields(ruling.code, text.title, [ruling.job, *jobs]))  # type: ignore[typeddict-item]
+            row.update({"code": ruling.code or None, "label": ruling.label or None, "rule": ruling.rule})
+            reviewed = ruling.code in self.always_reviewed
+            row["decision"] = "review" if reviewed else "auto" if ruling.code else "no_category"
+        return row

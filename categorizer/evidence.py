@@ -13,9 +13,11 @@ from django.utils import timezone
 from categorizer.assessments import BATCH, Outcome, assess, evidence_of
 from categorizer.ledger import FULL_SAMPLE, SMALLEST_SAMPLE
 from categorizer.models import LedgerEntry, LedgerQuerySet, ModelVersion
+from categorizer.rules import rule_book
 from correctness.certification import under_target
 from correctness.policy import Evidence
 from offers.models import Decision
+from offers.models.bulk import Among
 from offers.records import OfferText
 from offers.validations import Validation
 from ontology.catalogue import catalogue_of
@@ -87,14 +89,17 @@ class Window:
 
 def read_window(version: ModelVersion) -> Window:
     """The latest audits, and validated imports until there are enough audits to replace them."""
-    entries = LedgerEntry.objects.current()
+    # An audit that a kept rule had filed before it was answered judges that rule, and not the model.
+    entries = LedgerEntry.objects.current().exclude(offer__rule__kept=True)
     latest = list(islice(_counted(draws(entries.audits().order_by("-pk"), version.edition_id)), FULL_SAMPLE))[::-1]
     imports = []
     if LedgerEntry.objects.audits().answered().filter(retired="").count() < SMALLEST_SAMPLE:
         fair = entries.imported().order_by("group")[:MOST_IMPORTED]  # the order of groups is a random one
         imports = list(draws(fair, version.edition_id))
     found = _score(version, [*imports, *latest])
-    audits, imported = ([(d, found[d.entry]) for d in part if d.entry in found] for part in (latest, imports))
+    sample = [(draw, found[draw.entry]) for draw in (*imports, *latest) if draw.entry in found]
+    counted = found.keys() - _taken_by_rules(sample, version.cautious_threshold)
+    audits, imported = ([(d, found[d.entry]) for d in part if d.entry in counted] for part in (latest, imports))
     return Window(
         audits=[scored for scored in audits if scored[0].answered],
         unanswered=[scored for scored in (*imported, *audits) if not scored[0].answered],
@@ -120,6 +125,22 @@ def draws(entries: LedgerQuerySet, edition_id: int) -> Iterator[Draw]:
                 confirmed = assigned in codes
         validation = Validation(offer, decision or 0, group, carried, True, source, drawn_at)
         yield Draw(pk, drawn_at, validation, bool(decision and (carried or not codes)), passed_over, confirmed)
+
+
+def _taken_by_rules(sample: Sequence[Scored], threshold: float) -> set[int]:
+    """Earlier entries whose titles now have a rule, if the model does worse without them.
+
+    Rules that take its easy titles leave it the hard ones. Those written against its errors must not erase these.
+    """
+    if not (book := rule_book()).rulings:
+        return set()
+    entries = LedgerEntry.objects.filter(Among("pk", (draw.entry for draw, _ in sample)))
+    taken = {pk for pk, *offer in entries.values_list("pk", "offer__title_key", "offer__source") if book.find(*offer)}
+    whole, rest = (
+        Tally.of([(outcome.correctness, outcome.right) for draw, outcome in sample if draw.entry not in out], threshold)
+        for out in (set(), taken)
+    )
+    return taken if rest.right * whole.total < whole.right * rest.total else set()
 
 
 def _counted(newest_first: Iterable[Draw]) -> Iterator[Draw]:

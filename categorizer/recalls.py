@@ -29,7 +29,7 @@ EARLIER_LOOKUPS = {
 
 @dataclass(frozen=True)
 class Criteria:
-    """An assignment must meet all that are given. What a person decided is never recalled."""
+    """An assignment must meet all that are given. What a person or a rule decided is never recalled."""
 
     model_version: int | None = None
     up_to: float | None = None  # Ĉ, included
@@ -43,7 +43,8 @@ class Criteria:
 
     def offers(self) -> OfferQuerySet:
         lookups = {LOOKUPS.get(name, name): value for name, value in self.given().items() if name != "origin"}
-        return Offer.objects.filter(held_by(self.origin) if self.origin else Q(), status=Offer.Status.AUTO, **lookups)
+        assigned = Offer.objects.filter(status=Offer.Status.AUTO, rule=None)
+        return assigned.filter(held_by(self.origin) if self.origin else Q(), **lookups)
 
     def earlier_texts(self) -> QuerySet[EarlierText]:
         """The assignments that still answer for rows whose text has since been replaced."""

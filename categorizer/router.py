@@ -9,9 +9,11 @@ from django.utils.translation import gettext
 
 from categorizer.answers import Answerer
 from categorizer.models import ReviewRule
+from categorizer.rules import rule_book
 from categorizer.versions import model_of
 from correctness.models import DEFAULT_TARGET, Policy, System
 from correctness.policy import policy_of
+from offers.titles import RuleBook
 from ontology.catalogue import active_catalogue
 from ontology.jobs import JobIndex
 from ontology.outline import job_index
@@ -59,7 +61,8 @@ class Router:
         """For offers that are not stored, and so have no source."""
         threshold = None if (ReviewRule.Kind.SOURCE, "") in self.rules else self.policy.threshold
         reviewed = frozenset(value for kind, value in self.rules if kind == ReviewRule.Kind.CATEGORY)
-        return Answerer(self.model, self.load_jobs(), threshold, self.version, reviewed)
+        book = rule_book() if self.version else RuleBook()
+        return Answerer(self.model, self.load_jobs(), threshold, self.version, reviewed, book)
 
     def assigns(self, prediction: "Prediction", source: str = "") -> bool:
         return (

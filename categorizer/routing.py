@@ -7,7 +7,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Q
 
-from categorizer import ledger
+from categorizer import ledger, rules
 from categorizer.engine import Model, Prediction
 from categorizer.router import Router
 from categorizer.versions import ErasedVersion
@@ -42,6 +42,7 @@ def score_offers(ids: Sequence[int]) -> bool:
         return False
     answers = {(row[0], row[1]): prediction for row, prediction in zip(rows, predictions, strict=True)}
     with transaction.atomic():
+        rules.lock(shared=True)
         router, catalogue = Router.current(), active_catalogue()
         if router.version != scorer.version:
             return False
@@ -49,18 +50,22 @@ def score_offers(ids: Sequence[int]) -> bool:
         offers = [o for o in _open_to_scoring(ids).locked_with_decisions() if (o.pk, o.text_hash) in answers]
         for offer in offers:
             _route(offer, answers[offer.pk, offer.text_hash], router)
+        rules.attach(offers)
+        for offer in offers:
             settle(offer, catalogue)
-        Offer.objects.save_all(offers, [*OPINION_FIELDS, "audit", *SETTLED_FIELDS])
-        insert_rows(Assignment, [_assignment(offer) for offer in offers if offer.status == Offer.Status.AUTO])
+        Offer.objects.save_all(offers, [*OPINION_FIELDS, "audit", "rule", *SETTLED_FIELDS])
+        assigned = (offer for offer in offers if offer.status == Offer.Status.AUTO and not offer.rule_id)
+        insert_rows(Assignment, list(map(_assignment, assigned)))
         ledger.enter([offer.pk for offer in offers if offer.audit and not _came_validated(offer)])
     return True
 
 
 def give_opinions(offers: Sequence[Offer]) -> None:
     """Route these in memory alone."""
-    router = Router.current()
-    for offer, prediction in zip(offers, _predict(router.model, [offer.text for offer in offers]), strict=True):
+    router, unscored = Router.current(), [offer for offer in offers if offer.model_version is None]
+    for offer, prediction in zip(unscored, _predict(router.model, [offer.text for offer in unscored]), strict=True):
         _route(offer, prediction, router)
+    rules.attach(offers)
 
 
 def fail_batch(run: Run) -> None:

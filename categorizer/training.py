@@ -12,6 +12,7 @@ from django.utils.translation import gettext
 
 from categorizer.assessments import Outcome, figures, outcome_of, outcomes, store_outcomes
 from categorizer.models import ModelData, ModelVersion
+from categorizer.rules import follow_edition
 from categorizer.scheduling import request_forgetting
 from categorizer.threshold import activate_version
 from categorizer.versions import active_version
@@ -144,6 +145,7 @@ def adopt_edition(edition: Edition) -> None:
         base_digest=_digest([]),
         outcome=ModelVersion.Outcome.DEFAULT,
     )
+    follow_edition(catalogue_of(edition.pk))
     resettle_decided(catalogue_of(edition.pk))
     activate_version(version)
     if Decision.objects.standing().exists():

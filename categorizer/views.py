@@ -15,6 +15,7 @@ from offers.filters import sees_routing
 from offers.reading import clean_text
 from offers.reading.offer_file import FIELD_CHARACTERS, TITLE_CHARACTERS
 from offers.records import OfferText
+from offers.titles import title_key
 from ontology.catalogue import active_catalogue
 from romulus.roles import Role, role_required
 
@@ -56,6 +57,7 @@ def _answer(text: OfferText) -> dict[str, Any]:
     return {
         "correctness": prediction.correctness,
         "assigned": router.assigns(prediction),
+        "ruling": router.answerer.rules.find(title_key(text.title)),
         "threshold": router.policy.threshold,
         "version": router.version,
         "suggestions": [(each, router.answerer.jobs.fields(each.code, text.title, jobs)) for each in suggestions],

@@ -8,19 +8,21 @@ from functools import cache, partial
 from math import ceil, floor
 from typing import NamedTuple
 
-from django.db.models import Case, Count, OuterRef, Q, Subquery, TextChoices, When
+from django.db.models import BigIntegerField, Case, Count, OuterRef, Q, Subquery, TextChoices, When
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from categorizer.models import LedgerEntry, ModelVersion
 from correctness.prevalence import BANDS, CONFIDENCE, Answer, Stratum, estimate_counts
-from offers.models import Offer, OfferQuerySet
+from offers.models import Offer, OfferQuerySet, TitleRule
 from ontology.catalogue import Catalogue, active_catalogue, catalogue_of
 from romulus.errors import UserError
 
 NONE, UNPLACED = "", "?"
-DECIDED = Q(status__in=[Offer.Status.VALIDATED, Offer.Status.NO_CATEGORY])
+DECIDED = Q(status__in=[Offer.Status.VALIDATED, Offer.Status.NO_CATEGORY], decision__isnull=False)
+RULED = -1  # the band of offers that a rule filed, whose errors owe nothing to Ĉ
 
 
 class Level(TextChoices):
@@ -67,25 +69,37 @@ def count_offers(
         known[place("".join(codes[:1]), edition)] += size
 
     predicted: dict[Stratum, Counter[str]] = defaultdict(Counter)
-    band = Case(*(When(correctness__gt=edge, then=n) for n, edge in reversed(list(enumerate(BANDS, 1)))), default=0)
+    bands = (When(correctness__gt=edge, then=n) for n, edge in reversed(list(enumerate(BANDS, 1))))
+    band = Case(When(rule__isnull=False, then=RULED), *bands, default=0)
     undecided = offers.exclude(DECIDED).values_list(band, "origin", "code", "model_version")
     for number, origin, code, version, size in undecided.annotate(Count("pk")):
-        predicted[Stratum(number, origin)][place(code, editions.get(version))] += size
+        predicted[Stratum(number, origin)][place(code, None if number == RULED else editions.get(version))] += size
 
     entries = LedgerEntry.objects.audits().of_present_texts().filter(offer__in=offers)
     reposts = Offer.objects.filter(group=OuterRef("group")).values("group").annotate(size=Count("pk")).values("size")
-    answers = entries.answered().values_list(
+    # An audit that was answered before a rule took its title stands for the offers that the rule took.
+    later_rules = TitleRule.objects.in_force().filter(
+        Q(source="") | Q(source__iexact=OuterRef("offer__source")),
+        title_key=OuterRef("offer__title_key"),
+        created_at__gt=OuterRef("decision__created_at"),
+    )
+    later = Case(When(assigned_code="", then=Subquery(later_rules.order_by("pk").values("pk")[:1])))
+    answered = entries.answered().annotate(ruled_by=Coalesce("offer__rule", later, output_field=BigIntegerField()))
+    rules = TitleRule.objects.in_bulk(set(answered.values_list("ruled_by", flat=True)) - {None})
+    answers = answered.values_list(
         *("offer__correctness", "offer__origin", "assigned_code", "offer__suggested_code", "offer__model_version"),
-        *("decision__codes", "decision__edition", Subquery(reposts)),
+        *("decision__codes", "decision__edition", Subquery(reposts), "ruled_by"),
     )
     sample = [
         Answer(
-            Stratum(bisect_left(BANDS, correctness or 0), origin),
-            place(assigned or suggested, editions.get(version)),
+            Stratum(RULED if rule else bisect_left(BANDS, correctness or 0), origin),
+            place(rules[rule].code, rules[rule].edition_id)
+            if rule
+            else place(assigned or suggested, editions.get(version)),
             place("".join(codes[:1]), edition),
             size or 1,
         )
-        for correctness, origin, assigned, suggested, version, codes, edition, size in answers
+        for correctness, origin, assigned, suggested, version, codes, edition, size, rule in answers
     ]
 
     uncorrected = sum(predicted.values(), known)

@@ -16,6 +16,7 @@ from offers.other_codes import OtherCodes
 from offers.records import OFFER_FIELDS
 from offers.signals import opinions_wanted
 from offers.standing import find_decisions, settle
+from offers.titles import title_key
 from offers.validations import is_fair
 from ontology.catalogue import Catalogue, active_catalogue
 from ontology.jobs import JOB_COLUMNS
@@ -83,7 +84,9 @@ def export_own_file(upload: Import, taxonomies: Sequence[str] = ()) -> Export:
             answer = others.add_to(_answer(offer, catalogue)) if offer else {"decision": "rejected"}
             yield row.cells | {column: answer.get(name) for column, name in added.items()}
 
-    rows = upload.rows.select_related("content__body", "offer__decision__user").defer("offer__decision__judged")
+    rows = upload.rows.select_related("content__body", "offer__decision__user", "offer__rule").defer(
+        "offer__decision__judged"
+    )
     answered = chain.from_iterable(map(with_answers, _pages_of(upload, rows)))
     return Export(list(dict.fromkeys([*upload.columns, *added])), answered)
 
@@ -125,8 +128,8 @@ def as_brought(rows: Sequence[ImportRow]) -> list[Offer | None]:
         for key, offer in copies.items():
             give_opinion(offer, earlier.get(key), catalogue.labels)
         find_decisions(list(copies.values()))
-        if unscored := [offer for offer in copies.values() if offer.model_version is None]:
-            opinions_wanted.send(Offer, offers=unscored)
+        if unassigned := [offer for offer in copies.values() if offer.threshold is None]:
+            opinions_wanted.send(Offer, offers=unassigned)
         for offer in copies.values():
             settle(offer, catalogue)
     return [row.offer and copies.get((row.offer.pk, row.content.body_id or 0), row.offer) for row in rows]
@@ -135,11 +138,13 @@ def as_brought(rows: Sequence[ImportRow]) -> list[Offer | None]:
 def _with_text(offer: Offer, body: StoredText) -> Offer:
     other = copy(offer)
     other.body, other.title, other.text_hash = body, body.title, body.digest.hex
+    other.title_key = title_key(body.title)
     other.decision, other.group = None, 0  # no group, until its own is known
     return other
 
 
 def _answer(offer: Offer, catalogue: Catalogue) -> Row:
+    model = f"model {offer.model_version}"
     row = {
         "id": offer.external_id,
         "title": offer.title,
@@ -154,7 +159,7 @@ def _answer(offer: Offer, catalogue: Catalogue) -> Row:
         ],
         **offer.job_fields(catalogue),
         "domain": catalogue.domains.get(offer.code[:3]),
-        "decided_by": f"model {offer.model_version}" if offer.status == Offer.Status.AUTO else None,
+        "decided_by": str(offer.ruled_by or "") or (model if offer.status == Offer.Status.AUTO else None),
         "decided_at": None,
         "validated_codes": [],
         "validated_jobs": [],

@@ -70,6 +70,7 @@ class OfferFilter(filters.FilterSet):
     external_id = filters.CharFilter(label=_("Id"), max_length=255)
     source = filters.CharFilter(label=_("Source"), max_length=100)
     model_version = IdFilter(label=_("Model version"))
+    rule = IdFilter(label=_("Rule"), method="by_rule", help_text="A title rule: the offers that it answers for.")
     min_correctness = ShareFilter("correctness__gte", label=_("Ĉ from (0 to 1)"))
     max_correctness = ShareFilter("correctness__lte", label=_("Ĉ up to"))
     min_percent = PercentFilter("correctness__gte", label=_("Ĉ from (%)"))
@@ -102,6 +103,9 @@ class OfferFilter(filters.FilterSet):
         rows = ImportRow.objects.filter(offer=OuterRef("pk"), change=change)
         upload = self.form.cleaned_data.get("origin")
         return offers.filter(Exists(rows.filter(upload=upload) if upload else rows))
+
+    def by_rule(self, offers: OfferQuerySet, name: str, rule: int) -> OfferQuerySet:
+        return (offers.filter(queued=False) if self.blind else offers).filter(rule=rule, decision=None)
 
     def by_closing(self, offers: OfferQuerySet, name: str, closed: bool) -> OfferQuerySet:
         return offers.filter(closed_at__isnull=not closed)

@@ -1,4 +1,4 @@
-"""Derives where an offer stands from the model's opinion and people's decisions."""
+"""Derives where an offer stands from the model's opinion, the rules and people's decisions."""
 
 from collections.abc import Collection, Sequence
 
@@ -23,11 +23,16 @@ OPINION_FIELDS = (
 
 
 def settle(offer: Offer, catalogue: Catalogue) -> None:
-    """Set SETTLED_FIELDS, in memory. A decision on the present text always wins."""
+    """Set SETTLED_FIELDS, in memory. A decision on the present text always wins, then a rule."""
     if answer := offer.answer:
         offer.status = Offer.Status.VALIDATED if answer.codes else Offer.Status.NO_CATEGORY
         offer.code, offer.label = _primary(answer, catalogue)
         offer.queued = False
+        return
+    if (rule := offer.ruled_by) and (code := rule.code_in(catalogue)) is not None:
+        offer.status = Offer.Status.AUTO if code else Offer.Status.NO_CATEGORY
+        offer.code, offer.label = code, catalogue.labels.get(code, "")
+        offer.queued = offer.audit and offer.closed_at is None
         return
     if offer.error:
         offer.status = Offer.Status.FAILED
@@ -96,7 +101,8 @@ def set_closed(offers: OfferQuerySet, closed: bool) -> None:
 
 
 def forget_opinion(offer: Offer) -> None:
-    """Reset OPINION_FIELDS, in memory, for an offer that is to be scored afresh."""
+    """Reset OPINION_FIELDS, in memory, for an offer that is to be scored afresh. Routing finds its rule again."""
+    offer.rule = None
     for name in OPINION_FIELDS:
         setattr(offer, name, Offer._meta.get_field(name).get_default())  # type: ignore[union-attr]
 

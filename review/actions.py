@@ -10,9 +10,9 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from categorizer import ledger
+from categorizer import ledger, rules
 from offers.decisions import decide_group, known_codes, lock_group, undo_decision
-from offers.models import Decision, Offer
+from offers.models import Decision, Offer, TitleRule
 from ontology.catalogue import active_catalogue
 from review import leases, queue
 from review.models import Flag, ReviewSettings, SecondReview, Skip
@@ -130,6 +130,12 @@ def undo_each(user: User, tokens: Iterable[UUID]) -> Undone:
     return undone
 
 
+def withdraw_rules(user: User, tokens: Iterable[UUID]) -> int | None:
+    """Those made with these decisions. Returns how many offers are back in the queue; None if there was no rule."""
+    made = list(TitleRule.objects.in_force().filter(created_by=user, token__in=tokens).values_list("pk", flat=True))
+    return rules.withdraw(made) if made else None
+
+
 def _repeated(offer: Offer, token: UUID) -> Receipt | None:
     """The receipt that this token already earned."""
     if decision := Decision.objects.filter(token=token).first():
@@ -182,6 +188,7 @@ def _undo(user: User, token: UUID) -> Offer | None:
 def _undo_decision(user: User, token: UUID) -> Offer | None:
     if not (decision := Decision.objects.filter(user=user, token=token).first()):
         return None
+    withdraw_rules(user, [token])
     undo_decision(decision, user=user)
     Flag.objects.filter(answer=decision).update(closed_at=None, closed_by=None, answer=None)
     for review in SecondReview.objects.answered().filter(carried_to=decision):

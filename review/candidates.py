@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import Exists, OuterRef, Q, QuerySet, TextChoices
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, TextChoices
 from django.db.models.lookups import Exact
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -20,6 +20,7 @@ from review.blindness import in_audited_group, is_decoy
 from review.models import Flag, Lease, SecondReview, Skip
 
 WINDOW = 20  # candidates read at a time
+TITLES = 50  # tried by frequency, before falling back on age
 OVERDUE_AFTER = timedelta(days=3)
 
 Candidates = Iterator[OfferQuerySet]  # to be tried in turn
@@ -29,6 +30,7 @@ class Order(TextChoices):
     OLDEST = "oldest", _("Oldest first")
     LEAST_SURE = "least_sure", _("Least sure first")
     MOST_SURE = "most_sure", _("Most sure first")
+    MOST_REPEATED = "most_repeated", _("Most repeated titles first")
 
 
 @dataclass(frozen=True)
@@ -79,9 +81,13 @@ def anything_urgent() -> bool:
     return tier(Offer.objects.all(), True).order_by("pk").values_list("pk").first() is not None
 
 
-def in_order(queued: OfferQuerySet, selection: Selection) -> Candidates:
-    """By age, audits keep their natural place. By Ĉ that place would give them away, so they are left out."""
+def in_order(queued: OfferQuerySet, selection: Selection, user: User | None = None, urgent: bool = False) -> Candidates:
+    """By age or title, audits keep their natural place. By Ĉ that place would give them away, so they are left out."""
     if selection.order == Order.OLDEST:
+        yield queued.order_by("pk")
+    elif selection.order == Order.MOST_REPEATED:
+        for key in _repeated_titles(selection, user, urgent):
+            yield queued.filter(title_key=key).order_by("pk")
         yield queued.order_by("pk")
     else:
         sign = "-" if selection.order == Order.MOST_SURE else ""
@@ -130,6 +136,16 @@ def overdue(offers: OfferQuerySet) -> Candidates:
             limit = timezone.now() - OVERDUE_AFTER
             ids = [pk for pk, group, audit, born in near[:WINDOW] if born < limit and (audit or is_decoy(group))]
             yield offers.filter(pk__in=ids, queued=True).order_by("pk")
+
+
+def _repeated_titles(selection: Selection, user: User | None, urgent: bool) -> list[int]:
+    """Those that a colleague has on screen come last: one decision may be about to file all their offers."""
+    # Without `open_to`, so that the count reads the index of titles alone.
+    waiting = tier(Offer.objects.filter(selection.condition), urgent).filter(title_key__isnull=False)
+    sizes = waiting.values_list("title_key").annotate(size=Count("*")).filter(size__gt=1).order_by("-size", "title_key")
+    theirs = Lease.objects.filter(expires_at__gt=timezone.now()).exclude(user=user)
+    taken = set(theirs.values_list("offer__title_key", flat=True))
+    return sorted((key for key, _size in sizes[:TITLES]), key=taken.__contains__)
 
 
 def _among(offers: OfferQuerySet, ids: "QuerySet[Any, int]") -> Candidates:

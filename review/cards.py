@@ -15,6 +15,8 @@ from ontology.catalogue import active_catalogue, catalogue_of
 from review.actions import may_overrule
 from review.blindness import visible_correctness
 from review.models import Flag, SecondReview
+from review.queue import COUNTED
+from review.same_title import others
 
 MOST_SUGGESTIONS = 10  # one for each digit
 
@@ -22,6 +24,7 @@ MOST_SUGGESTIONS = 10  # one for each digit
 class Card(TypedDict):
     id: int
     text_hash: str
+    title_key: str  # as text, since JavaScript's numbers would round it
     replaces: int | None
     revises: int | None
     html: str
@@ -49,7 +52,9 @@ def opened_card(offer: Offer, user: User, also: Sequence[str] = ()) -> Card:
         mine = {code: [gettext("Your second review")] for code in _in_use(own.codes, own.first)}
         return _card(offer, [*_suggested(offer), *mine], tags=mine, own_review=own)
     assigned = offer.status == Offer.Status.AUTO and not offer.queued
-    tags = defaultdict(list, {offer.code: [gettext("Assigned")]} if assigned else {})
+    tags = defaultdict(
+        list, {offer.code: [gettext("By rule") if offer.rule_id else gettext("Assigned")]} if assigned else {}
+    )
     for position, code in enumerate(_in_use(offer.decision.codes, offer.decision) if offer.decision else []):
         tags[code].append(gettext("Also decided") if position else gettext("Current decision"))
     disputes = reviews.filter(state=SecondReview.State.DISPUTED)
@@ -134,10 +139,13 @@ def _card(
         "correctness": correctness,
         "verdict": None if correctness is None else in_words(correctness),
         "reposts": Offer.objects.filter(group=offer.group).count() - 1,
+        "others": others(offer)[:COUNTED].count(),
+        "counted": COUNTED,
     }
     return Card(
         id=offer.pk,
         text_hash=offer.text_hash,
+        title_key=str(offer.title_key),
         replaces=standing.pk if standing else None,
         revises=own_review.pk if own_review else None,
         html=render_to_string("review/card.html", context),

@@ -11,7 +11,7 @@ from django.utils import timezone
 from categorizer import ledger
 from offers.models import Offer, OfferQuerySet
 from review import candidates, leases
-from review.candidates import Candidates, Selection
+from review.candidates import Candidates, Order, Selection
 from review.models import Lease, Skip
 
 # How often each kind of work is tried first. Second reviews keep up with first ones even if every offer gets one.
@@ -87,15 +87,17 @@ def _by_priority(user: User, selection: Selection, sample_first: bool) -> Candid
     if candidates.anything_urgent():
         urgent = candidates.tier(chosen, True)
         yield from _mixed(
-            (ORDINARY, candidates.in_order(urgent, selection)), (AUDITS, candidates.audits(urgent, selection, True))
+            (ORDINARY, candidates.in_order(urgent, selection, user, True)),
+            (AUDITS, candidates.audits(urgent, selection, True)),
         )
     if selection.condition and random.random() < OVERDUE_CHANCE:
         yield from candidates.overdue(offers)
     usual = candidates.tier(chosen, False)
-    if sample_first:
+    # Whoever asks for repeated titles files many offers with each decision, and still gets a share of the sample.
+    if sample_first and selection.order != Order.MOST_REPEATED:
         yield from candidates.drawn(usual)
     yield from _mixed(
-        (ORDINARY, candidates.in_order(usual, selection)),
+        (ORDINARY, candidates.in_order(usual, selection, user)),
         (AUDITS, candidates.audits(usual, selection, False)),
         (SECOND_REVIEWS, candidates.second_reviews(chosen, user)),
         (REPAIRS, candidates.repairs(chosen)),

@@ -2,13 +2,14 @@
 
 from django.urls import path
 
-from review.views import bulk, quality, screen
+from review.views import bulk, quality, rules, screen
 
 app_name = "review"
 urlpatterns = [
     path("review/", screen.screen, name="screen"),
     path("review/offers/<int:pk>/", screen.offer, name="offer"),
     path("review/more/", screen.more, name="more"),
+    path("review/same-title/", screen.others, name="same_title"),
     path("review/claim/", screen.claim, name="claim"),
     path("review/renew/", screen.renew, name="renew"),
     path("review/unskip/", screen.unskip, name="unskip"),
@@ -24,5 +25,9 @@ urlpatterns = [
     path("review/disputes/", quality.disputes, name="disputes"),
     path("review/flags/<int:pk>/dismiss/", quality.dismiss_flag, name="dismiss_flag"),
     path("review/suspects/", quality.suspects, name="suspects"),
+    path("review/rules/", rules.page, name="rules"),
+    path("review/rules/import/", rules.upload, name="import_rules"),
+    path("review/rules/export/", rules.export, name="export_rules"),
+    path("review/rules/<int:pk>/withdraw/", rules.withdraw, name="withdraw_rule"),
     path("review/team/", quality.team, name="team"),
 ]

@@ -19,6 +19,7 @@ Offers
   categorize      Categorize the offers of a file, storing nothing
   import_offers   Store the offers of a file, then assign or queue each
   export          Write every stored offer and its category to a file
+  rules           List, import, export and withdraw the rules that file offers by title
 
 Model
   train           Learn a new model version from the validated offers

@@ -10,6 +10,7 @@ from offers.models import Offer, StoredText, TitleWords
 from offers.records import OfferText
 from offers.search import searchable
 from offers.signals import offers_need_scoring
+from offers.titles import title_key
 from ontology.starter import read_starter
 from romulus.background.models import Run
 from romulus.background.runs import execute
@@ -43,7 +44,7 @@ def finish_runs():
 def make_offer(text=JOBS["D1102"], *, score=True, **fields):
     """Store one offer, in a group of its own unless `group` is given, and route it."""
     number = next(_numbers)
-    fields = {"external_id": f"test-{number}", "group": -number} | fields
+    fields = {"external_id": f"test-{number}", "group": -number, "title_key": title_key(text.title)} | fields
     body, _ = StoredText.objects.get_or_create(digest=text.digest(), defaults=text._asdict())
     offer = Offer.objects.create(title=text.title, text_hash=text.digest(), body=body, **fields)
     TitleWords.objects.create(offer=offer, words=searchable(text.title))

@@ -45,8 +45,13 @@ class AnswerSerializer(JobFieldsSerializer):
     title = serializers.CharField()
     code = serializers.CharField(allow_null=True, help_text="Null when nothing in the offer is recognised.")
     label = serializers.CharField(allow_null=True)  # type: ignore[assignment]
-    correctness = serializers.FloatField(min_value=0, max_value=1, help_text="Ĉ: the chance that `code` is right.")
-    decision = serializers.ChoiceField(["auto", "review"], help_text="Whether Ĉ is high enough to do without a person.")
+    correctness = serializers.FloatField(
+        min_value=0, max_value=1, help_text="Ĉ: the chance that the first suggestion is right."
+    )
+    decision = serializers.ChoiceField(
+        ["auto", "review", "no_category"], help_text="Whether a person is needed. Only rules say `no_category`."
+    )
+    rule = serializers.IntegerField(allow_null=True, help_text="The title rule that gave `code`, if one did.")
     model = serializers.IntegerField()
     suggestions = SuggestionSerializer(many=True)
 

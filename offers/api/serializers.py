@@ -24,6 +24,7 @@ HIDDEN_FROM_ANNOTATORS: dict[str, Any] = {
     "model": None,
     "suggestions": [],
     "recalled": False,
+    "rule": None,
 }
 
 
@@ -109,12 +110,13 @@ class OfferSerializer(JobFieldsSerializer):
     status = serializers.ChoiceField(
         Offer.Status.values, help_text="Rely on `code` when this is `auto` or `validated`."
     )
-    code = serializers.CharField(allow_null=True, help_text="A person's primary category, or the first suggestion.")
+    code = serializers.CharField(allow_null=True, help_text="A person's or a rule's, or else the first suggestion.")
     label = serializers.CharField(allow_null=True)  # type: ignore[assignment]
     correctness = serializers.FloatField(allow_null=True, help_text="Ĉ: the chance that the first suggestion is right.")
     threshold = serializers.FloatField(allow_null=True, help_text="The one that Ĉ passed, if it did.")
     model = serializers.IntegerField(allow_null=True)
     suggestions = SuggestionSerializer(many=True)
+    rule = serializers.IntegerField(allow_null=True, help_text="The title rule that gave `code`, if one did.")
     validated_codes = serializers.ListField(child=serializers.CharField())
     decision_id = serializers.IntegerField(allow_null=True)
     decided_by = serializers.CharField(allow_null=True)
@@ -160,6 +162,7 @@ def show_offer(offer: Offer, catalogue: Catalogue, *, blind: bool = False) -> di
             for code, score in offer.suggestions[:SUGGESTIONS]
         ],
         "validated_codes": decision.codes_in(catalogue) if decision else [],
+        "rule": None if offer.decision_id else offer.rule_id,
         "decision_id": offer.decision_id,
         "decided_by": decision and decision.decided_by,
         "decided_at": decision and decision.created_at,

@@ -17,11 +17,12 @@ from offers.reposts import Fingerprint, RepostIndex, fingerprint
 from offers.search import searchable
 from offers.signals import offers_need_scoring
 from offers.standing import DECIDED_FIELDS, OPINION_FIELDS, find_decisions, forget_opinion, settle
+from offers.titles import title_key
 from ontology.catalogue import active_catalogue
 
 KEY_FIELDS = ("key_0", "key_1", "key_2")
-ROW_FIELDS = ("origin", "body", "title", "text_hash", "group", "urgent", "posted_on")
-REWRITTEN_FIELDS = (*ROW_FIELDS, *OPINION_FIELDS, *DECIDED_FIELDS)
+ROW_FIELDS = ("origin", "body", "title", "title_key", "text_hash", "group", "urgent", "posted_on")
+REWRITTEN_FIELDS = (*ROW_FIELDS, *OPINION_FIELDS, "rule", *DECIDED_FIELDS)
 
 
 class Incoming(NamedTuple):
@@ -86,6 +87,7 @@ def rewrite(changes: Sequence[tuple[Offer, Incoming]], *, bulk: bool) -> None:
     insert_all(_as_earlier(offer) for offer in known if offer.body_id)
     for offer, entry in changes:
         offer.title, offer.text_hash, offer.body_id = entry.text.title, entry.text_hash, text_ids[entry.text_hash]
+        offer.title_key = title_key(offer.title)
     assign_groups([(offer, entry.fingerprint) for offer, entry in changes])
     _take_back_opinions(known)
     find_decisions(offers)

@@ -1,5 +1,6 @@
 """The codes of a validated import, checked against the ontology and entered in Γ."""
 
+import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -19,6 +20,7 @@ from offers.standing import DECIDED_FIELDS, find_decisions, group_decisions, set
 from ontology.catalogue import Catalogue
 
 NOT_DECIDED = {Offer.Status.AUTO, Offer.Status.REVIEW, Offer.Status.PENDING, Offer.Status.FAILED}
+_RULE = re.compile(r"rule \d+")
 
 
 class Verdict(NamedTuple):
@@ -43,6 +45,8 @@ def holds_answers(columns: Collection[str]) -> bool:
 
 def read_verdict(record: OfferRecord, catalogue: Catalogue) -> Verdict:
     cells = record.row.cells
+    if cells.get("decision") == Offer.Status.NO_CATEGORY and _RULE.fullmatch(cells.get("decided_by", "")):
+        return Verdict(None, _("Its code was left out: it is a rule's, not a person's."))
     if cells.get("decision") in NOT_DECIDED or _is_untouched_answer(record, catalogue):
         return Verdict(None, _("Its code was left out: it is the model's, not a person's."))
     if not is_own_export(cells):

@@ -3,6 +3,7 @@
 from offers.models.decision import Assignment, Decision
 from offers.models.imports import Change, FileChunk, Import, ImportRow, RememberedMapping
 from offers.models.offer import DeletedOffer, EarlierText, Feed, Offer, OfferQuerySet, held_by
+from offers.models.rule import TitleRule
 from offers.models.texts import GroupFingerprint, RowContent, StoredText, TitleWords
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "RememberedMapping",
     "RowContent",
     "StoredText",
+    "TitleRule",
     "TitleWords",
     "held_by",
 ]

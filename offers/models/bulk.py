@@ -17,7 +17,7 @@ Columns = dict[models.Field, list[Any]]
 
 ATTEMPTS = 5
 DEADLOCK = "40P01"  # PostgreSQL's code
-TEXTS_LOCK = 1  # among its advisory locks
+TEXTS_LOCK, RULES_LOCK = 1, 2  # among its advisory locks
 PARAMETERS = 30_000  # SQLite takes 32,766 in a statement
 # Python's own strings and numbers go to either driver as they are.
 _PLAIN = (models.CharField, models.TextField, models.IntegerField, models.BooleanField, models.ForeignKey)
@@ -42,12 +42,17 @@ def retrying(work: Callable[[], T]) -> T:
 def lock_texts(*, to_delete: bool = False) -> None:
     """Until the transaction ends, keep a deletion from erasing a text that an import has just found, and relies on.
 
-    Imports do not wait for each other. SQLite has one writer anyway.
+    Imports do not wait for each other.
     """
+    hold_lock(TEXTS_LOCK, shared=not to_delete)
+
+
+def hold_lock(number: int, *, shared: bool) -> None:
+    """Until the transaction ends. SQLite has one writer anyway."""
     connection = connections[DEFAULT_DB_ALIAS]
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
-            cursor.execute(f"SELECT pg_advisory_xact_lock{'' if to_delete else '_shared'}(%s)", [TEXTS_LOCK])
+            cursor.execute(f"SELECT pg_advisory_xact_lock{'_shared' if shared else ''}(%s)", [number])
 
 
 class Among(In):

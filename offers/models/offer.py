@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from offers.models.bulk import update_all
 from offers.models.decision import Decision
 from offers.models.imports import Import, ImportRow
+from offers.models.rule import TitleRule
 from offers.models.texts import StoredText
 from offers.records import OfferText
 from ontology.catalogue import Catalogue, catalogue_of
@@ -36,7 +37,7 @@ class OfferQuerySet(models.QuerySet["Offer"]):
         return self.select_related("body")
 
     def with_decision(self) -> "OfferQuerySet":
-        return self.select_related("decision__user").defer("decision__judged")
+        return self.select_related("decision__user", "rule").defer("decision__judged")
 
     def locked(self) -> "OfferQuerySet":
         """Lock the rows, always in the same order so that writers never deadlock."""
@@ -47,9 +48,12 @@ class OfferQuerySet(models.QuerySet["Offer"]):
         offers = list(self.locked())
         # Not `prefetch_related`, whose one OR per row is too deep for SQLite from 1,000.
         decisions = Decision.objects.in_bulk({offer.decision_id for offer in offers} - {None})
+        rules = TitleRule.objects.in_bulk({offer.rule_id for offer in offers} - {None})
         for offer in offers:
             if offer.decision_id:
                 offer.decision = decisions[offer.decision_id]
+            if offer.rule_id:
+                offer.rule = rules[offer.rule_id]
         return offers
 
     def save_all(self, offers: Sequence["Offer"], fields: Sequence[str]) -> None:
@@ -78,6 +82,7 @@ class Offer(models.Model):
     origin = models.ForeignKey(Import, models.PROTECT, null=True, related_name="offers")  # of the earliest
     body = models.ForeignKey(StoredText, models.PROTECT, null=True)
     title = models.TextField(blank=True)
+    title_key = models.BigIntegerField(null=True)  # shared by the spellings of a title: see offers.titles
     text_hash = models.CharField(max_length=32)
     group = models.BigIntegerField(db_index=True)  # shared by reposts
     urgent = models.BooleanField(default=False)
@@ -100,12 +105,13 @@ class Offer(models.Model):
     # People's part.
     decision = models.ForeignKey("offers.Decision", models.SET_NULL, null=True, related_name="+")  # or a repost's
     text_changed = models.BooleanField(default=False)  # since the decision, which then answers for it no more
+    rule = models.ForeignKey(TitleRule, models.PROTECT, null=True, related_name="+", db_index=False)  # in force
     audit = models.BooleanField(default=False)  # drawn at random before routing
     recalled = models.BooleanField(default=False)  # sent back by an admin, so never assigned automatically again
 
     # Derived from the above by `settle`.
     status = models.CharField(max_length=12, choices=Status, default=Status.PENDING)
-    code = models.CharField(max_length=10, blank=True)  # the person's primary category, or else the model's first
+    code = models.CharField(max_length=10, blank=True)  # a person's primary category, a rule's, or the model's first
     label = models.TextField(blank=True)
     queued = models.BooleanField(default=False)  # waits for a person
 
@@ -117,7 +123,8 @@ class Offer(models.Model):
             models.CheckConstraint(
                 name="assignment_is_traceable",
                 condition=~Q(status="auto")
-                | Q(model_version__isnull=False, threshold__isnull=False, correctness__isnull=False),
+                | Q(model_version__isnull=False, threshold__isnull=False, correctness__isnull=False)
+                | Q(rule__isnull=False),
             ),
         ]
         indexes = [
@@ -135,6 +142,8 @@ class Offer(models.Model):
                 for by, order, kept in (("age", (), Q(queued=True)), ("correctness", (F("correctness"),), _SORTABLE))
             ),
             models.Index(fields=["urgent", "id"], condition=Q(queued=True, audit=True), name="queued_audits"),
+            models.Index(fields=["title_key", "urgent", "id"], condition=Q(queued=True), name="queue_by_title"),
+            models.Index(fields=["rule", "id"], condition=Q(rule__isnull=False), name="offer_by_rule"),
             models.Index(fields=["group"], condition=Q(audit=True), name="audited_groups"),
         ]
 
@@ -150,13 +159,20 @@ class Offer(models.Model):
         """The decision on its present text."""
         return None if self.text_changed else self.decision
 
+    @property
+    def ruled_by(self) -> TitleRule | None:
+        """The rule that answers for it. Once a person has decided, the rule is only what it would fall back on."""
+        return self.rule if self.rule_id and self.decision_id is None else None
+
     def job_fields(self, catalogue: Catalogue) -> JobFields:
-        """The ROME 4.0 job and the job title within `code`: a person's job, or else the model's."""
+        """The ROME 4.0 job and the job title within `code`: a person's job, a rule's, or else the model's."""
         code, suggested = self.code, self.suggested_jobs.split()
         if decision := self.answer:
             # A code that could not be carried over is another edition's, and may mean something else in this one.
             edition = catalogue if decision.codes_in(catalogue) else catalogue_of(decision.edition_id)
             return job_index(edition).fields(code, self.title, [*decision.rome4_codes, *suggested])
+        if rule := self.ruled_by:
+            return job_index(catalogue).fields(code, self.title, [rule.rome4_code, *suggested])
         if catalogue.labels.get(code) != self.label:
             # So is that of an assignment made at the other level, but its job still stands.
             code = (catalogue.resolve(suggested[0]) or "") if suggested else ""

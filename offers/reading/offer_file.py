@@ -42,6 +42,7 @@ class OfferFile:
     """Iterate once, while the file is open. `chosen` overrides the recognition of columns, field by field.
 
     `header_row` is a row's number, or 0 for none, and `date_order` is "dmy" or "mdy". By default both are recognised.
+    `empty` is what to say of a file with no row.
     """
 
     def __init__(
@@ -51,6 +52,7 @@ class OfferFile:
         *,
         header_row: int | None = None,
         date_order: str = "",
+        empty: str = "",
     ) -> None:
         def score(names: Collection[str]) -> int:
             return score_names(names) + score_chosen(chosen or {}, names)
@@ -58,7 +60,8 @@ class OfferFile:
         expected = Expectation(score, "JobPosting", SURE_SCORE, starts_the_titles, header_row)
         self.table = file if isinstance(file, Table) else read_table(file, expected)
         if self.table is not file and not any(any(row.cells.values()) for row in self.table.sample if not row.problem):
-            raise UserError(next((row.problem for row in self.table.sample), "") or _("The file holds no offer."))
+            problem = next((row.problem for row in self.table.sample), "")
+            raise UserError(problem or empty or _("The file holds no offer."))
         self.header = self.table.header
         self.dates = Dates(date_order)
         self.mapping: ColumnMap = {}

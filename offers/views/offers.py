@@ -27,6 +27,7 @@ RARER_FILTERS = (
     "suggested_code",
     "source",
     "model_version",
+    "rule",
     "min_percent",
     "max_percent",
     "text_changed",

@@ -54,7 +54,13 @@ class ActionSerializer(serializers.Serializer):
     token = serializers.UUIDField(required=False, help_text="Choose one, and a retry records nothing twice.")
 
 
+class SameTitleSerializer(serializers.Serializer):
+    keep = serializers.BooleanField(default=False, help_text="As a rule, for later offers too.")
+    own_source = serializers.BooleanField(default=False, help_text="Only for offers of this one's source.")
+
+
 class DecisionSerializer(ActionSerializer):
+    same_title = SameTitleSerializer(required=False, help_text="Also file the waiting offers that have this title.")
     codes = serializers.ListField(
         child=serializers.CharField(max_length=10),
         max_length=MAX_CODES,
@@ -79,7 +85,15 @@ class UndoTokenSerializer(serializers.Serializer):
     token = serializers.UUIDField(help_text="Names the action, to undo it.")
 
 
+class AppliedSerializer(serializers.Serializer):
+    filed = serializers.IntegerField(help_text="Other offers that have left the queue.")
+    left = serializers.IntegerField(help_text="Those with this title that a person must still decide.")
+    rule = serializers.IntegerField(allow_null=True, help_text="The kept rule.")
+    refusal = serializers.CharField(help_text="Why no rule follows this decision; usually empty.")
+
+
 class ReceiptSerializer(UndoTokenSerializer):
+    same_title = AppliedSerializer()
     codes = serializers.ListField(child=serializers.CharField())
     correctness = serializers.FloatField(allow_null=True)
     decision_id = serializers.IntegerField(allow_null=True)

@@ -8,7 +8,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from categorizer.explanations import explain
-from review.actions import decide, flag, skip, undo
+from review import same_title
+from review.actions import flag, skip, undo
 from review.api import serializers
 from review.blindness import visible_correctness
 from review.candidates import Selection
@@ -49,7 +50,10 @@ class Decide(ReviewView):
     )
     def post(self, request: Request) -> Response:
         answer = self.body(serializers.DecisionSerializer)
-        return Response(decide(self.person, answer.pop("offer"), **answer)._asdict())
+        receipt, applied = same_title.decide(
+            self.person, answer.pop("offer"), reach=answer.pop("same_title", None), **answer
+        )
+        return Response(receipt._asdict() | {"same_title": applied._asdict()})
 
 
 class Skip(ReviewView):

@@ -12,7 +12,7 @@ from romulus.roles import Role
 
 register = template.Library()
 
-TABS = (("screen", _("Queue")), ("bulk", _("In bulk")), ("history", _("My history")))
+TABS = (("screen", _("Queue")), ("bulk", _("In bulk")), ("history", _("My history")), ("rules", _("Rules")))
 ADMIN_TABS = (("disputes", _("To settle")), ("suspects", _("Suspect labels")), ("team", _("Team")))
 
 

@@ -3,18 +3,20 @@
 from typing import Any
 from uuid import UUID
 
+from django.db import transaction
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 from rest_framework import serializers
 
 from offers.models import Offer
-from review import actions, cards, leases, queue
+from review import actions, cards, leases, queue, same_title
 from review.activity import done_today
 from review.bulk import BATCH
 from review.candidates import Order, Selection
@@ -46,7 +48,14 @@ class ActionSerializer(serializers.Serializer):
     offer = IdField()
 
 
+class ReachSerializer(serializers.Serializer):
+    keep = serializers.BooleanField()
+    own_source = serializers.BooleanField()
+    last = IdField(allow_null=True)
+
+
 class AnswerSerializer(ActionSerializer):
+    reach = ReachSerializer(allow_null=True, default=None)
     codes = serializers.ListField(child=serializers.CharField(), max_length=10)
     jobs = serializers.ListField(child=serializers.CharField(), max_length=10, default=list)
     text_hash = serializers.CharField()
@@ -93,9 +102,13 @@ def offer(request: SignedInRequest, pk: int) -> HttpResponse:
 @require_safe
 @role_required(Role.ANNOTATOR)
 def more(request: SignedInRequest) -> JsonResponse:
-    pk = request.GET.get("offer", "")
-    shown = get_object_or_404(Offer.objects.with_text(), pk=pk if pk.isdecimal() else 0)
-    return JsonResponse(cards.longer_card(shown, request.GET.getlist("shown")))
+    return JsonResponse(cards.longer_card(_asked_about(request), request.GET.getlist("shown")))
+
+
+@require_safe
+@role_required(Role.ANNOTATOR)
+def others(request: SignedInRequest) -> JsonResponse:
+    return JsonResponse({"html": render_to_string("review/same_title.html", same_title.preview(_asked_about(request)))})
 
 
 @role_required(Role.ANNOTATOR)
@@ -128,13 +141,14 @@ def unskip(request: SignedInRequest) -> dict[str, Any]:
 @role_required(Role.ANNOTATOR)
 @outbox_view(AnswerSerializer)
 def decide(request: SignedInRequest, offer: int, codes: list[str], **details: Any) -> dict[str, Any]:
-    receipt = actions.decide(request.user, offer, codes, **details)
-    result, notes = gettext("Saved"), []
+    receipt, applied = same_title.decide(request.user, offer, codes, **details)
+    result, notes = _in_words(applied)
     if receipt.second_opinion:
         result, notes = gettext("Kept as a second review"), [gettext("A colleague’s decision stands")]
     if receipt.correctness is not None:
         notes.append(gettext("Ĉ was %(figure)s") % {"figure": percent(receipt.correctness)})
-    return {"result": result, "note": " · ".join(notes), "today": done_today(request.user)}
+    refusals = [applied.refusal] if applied.refusal else []
+    return {"result": result, "note": " · ".join(notes), "refusals": refusals, "today": done_today(request.user)}
 
 
 @role_required(Role.ANNOTATOR)
@@ -157,9 +171,28 @@ def undo(request: SignedInRequest, undone: list[UUID], offer: int | None = None)
     """`held` says whether the offer may come back on the screen."""
     if offer and not Offer.objects.filter(pk=offer).exists():
         raise Conflict(gettext("This offer has been deleted."))
-    for reason in actions.undo_each(request.user, undone).refusals.values():
-        raise Conflict(reason)
+    with transaction.atomic():
+        back = actions.withdraw_rules(request.user, undone)
+        for reason in actions.undo_each(request.user, undone).refusals.values():
+            raise Conflict(reason)
+    said = ngettext(
+        "%(count)d other offer is back in the queue", "%(count)d other offers are back in the queue", back or 0
+    )
+    note = "" if back is None else said % {"count": back} if back else gettext("Its rule is withdrawn")
     held = queue.hold(request.user, [offer] if offer else [], tab_of(request))
     # Any page may have sent this, from the outbox. A screen that does show the offer renews its lease.
     leases.renew(request.user, held, GRACE_TIME)
-    return {"result": gettext("Undone"), "held": held, "today": done_today(request.user)}
+    return {"result": gettext("Undone"), "note": note, "held": held, "today": done_today(request.user)}
+
+
+def _asked_about(request: SignedInRequest) -> Offer:
+    pk = request.GET.get("offer", "")
+    return get_object_or_404(Offer.objects.with_text(), pk=pk if pk.isdecimal() else 0)
+
+
+def _in_words(applied: same_title.Applied) -> tuple[str, list[str]]:
+    more = ngettext("Saved, with %(count)d more offer", "Saved, with %(count)d more offers", applied.filed)
+    left = ngettext("%(count)d stays in the queue", "%(count)d stay in the queue", applied.left)
+    notes = [gettext("Kept as rule %(number)d") % {"number": applied.rule}] if applied.rule else []
+    notes += [left % {"count": applied.left}] if applied.left else []
+    return more % {"count": applied.filed} if applied.filed else gettext("Saved"), notes

@@ -7,8 +7,10 @@ from types import SimpleNamespace
 from django.contrib.auth.models import User
 from django.test import Client
 
+from categorizer import rules
 from categorizer.ledger import draw_from_stored
 from categorizer.models import ModelVersion
+from categorizer.rule_files import new_rule
 from categorizer.training import train_version
 from categorizer.versions import active_version
 from matching.decisions import open_matching
@@ -73,6 +75,8 @@ def build():
     for day in range(26):
         last = imported(board[day : day + 1], f"day-{day}.csv", source="board", user=people.ada, urgent=day == 3)
     delete_import(last)
+    kept = [new_rule(f"Xyzzy {n}", "G1602", created_by=people.ann) for n in range(MANY - 10, 2 * MANY)]
+    rules.keep(kept)
     earlier = active_version()
     train_version(ranker="paper")
     for _ in range(10):  # as if erased since
@@ -98,6 +102,7 @@ def build():
         draft=create_draft(io.BytesIO(as_csv(second)), "board.csv", people.admin),
         offer=Offer.objects.get(external_id="b500"),
         version=earlier,
+        rule=kept[0],
         flag=Flag.objects.open().first(),
         matching=matching,
         match_token=matched["token"],

@@ -42,6 +42,7 @@ COMMANDS = {
     "export": ["a.csv", "b.jsonl --validations", "c.xlsx --import {upload}", "d.csv --import {upload} --rejected"],
     "import_offers": ["history.csv --validated"],
     "categorize": ["history.csv --output answers.csv"],
+    "rules": ["", "import history.csv", "export rules.xlsx", "withdraw --all"],
     "train": ["--ranker paper"],
     "count": ["--by category", "--since 2020-01-01 --output counts.csv"],
     "evaluate": ["--system offers --ranker paper"],
@@ -88,6 +89,7 @@ def arguments(name, route, wanted, aged):
         "offers": aged.offer,
         "models": aged.version,
         "flags": aged.flag,
+        "rules": aged.rule,
         "people": aged.people.ann,
         "matching": aged.matching,
         "matchings": aged.matching,
@@ -152,6 +154,8 @@ def forms(name, aged):
     pair = f"source_code,target_code\n{aged.matching.source.items[0].code},{aged.matching.target.items[0].code}\n"
     return {
         "api:imports": lambda: {"file": SimpleUploadedFile("again.csv", as_csv(aged.history))},
+        "api:rules_import": lambda: {"file": SimpleUploadedFile("rules.csv", as_csv(aged.history))},
+        "review:import_rules": lambda: {"file": SimpleUploadedFile("rules.csv", as_csv(aged.history))},
         "api:match": lambda: {"source_file": file(COMPANY), "target_file": file(JOB_BOARD)},
         "api:taxonomy_file": lambda: {"file": file(COMPANY)},
         "api:matching_mapping": lambda: {"file": SimpleUploadedFile("pairs.csv", pair.encode())},
@@ -164,6 +168,7 @@ QUERIES = {
     "api:changes": ["limit=1000"],
     "api:category_search": ["q=pain"],
     "review:more": ["offer={offer}"],
+    "review:same_title": ["offer={offer}"],
     "dashboard:compare": ["first={version}&second={next}"],
 }
 

@@ -20,6 +20,7 @@ def test_one_offer_gets_its_row_and_nothing_is_stored(recruiter, assign_all):
         "model",
         "suggestions",
         *JOB_COLUMNS,
+        "rule",
     ]
     assert (answer["id"], answer["code"], answer["decision"]) == ("007", "D1102", "auto")
     assert len(answer["suggestions"]) == 5
@@ -58,5 +59,5 @@ def test_a_batch_past_a_limit_is_refused(recruiter, offers):
 
 def test_the_route_makes_few_queries(recruiter, django_assert_max_num_queries):
     recruiter.post(URL, BAKER)
-    with django_assert_max_num_queries(5):
+    with django_assert_max_num_queries(6):
         recruiter.post(URL, BAKER)

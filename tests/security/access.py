@@ -25,6 +25,7 @@ RECRUITER = """
 ANNOTATOR = """
     review:screen review:offer review:more review:claim review:renew review:unskip review:decide review:skip
     review:flag review:undo review:bulk review:batch review:confirm review:undo_batch review:history
+    review:same_title review:rules review:withdraw_rule
     matching:list matching:taxonomies matching:add_rome matching:delete_taxonomy matching:screen matching:standing
     matching:precedents matching:search matching:hold matching:decide matching:undo matching:delete matching:export
     matching:scoring matching:imports matching:import matching:undo_import api:matching_imports api:matching_import
@@ -38,6 +39,7 @@ ADMIN = """
     dashboard:home dashboard:threshold dashboard:quality dashboard:confusion dashboard:activity dashboard:models
     dashboard:train dashboard:progress dashboard:compare dashboard:activate dashboard:control dashboard:recall
     dashboard:add_rule dashboard:remove_rule dashboard:mark_import dashboard:editions dashboard:counts
+    review:import_rules review:export_rules api:rules api:rule api:rules_import api:rules_export
     api:validations_export api:threshold api:recalls api:statistics
     api:models api:model api:activate_model api:trainings api:training
 """

@@ -73,7 +73,8 @@ class Command(RomulusCommand):
                 write_answers(output, (answer for _row, answer in answered), COLUMNS)
             for note in offer_file.notes[len(notes) :]:
                 self.say(note)
-        self.say(f"{self.counts['auto']} offers categorized, {self.counts['review']} left for review.")
+        answered_for = self.counts["auto"] + self.counts["no_category"]
+        self.say(f"{answered_for} offers categorized, {self.counts['review']} left for review.")
         if self.counts["unread"]:
             self.say(f"Rows that could not be read, and have no category: {self.counts['unread']}.")
 

@@ -14,9 +14,17 @@ let hand = [];
 let backlog = { waiting: 0 };
 let claiming = Promise.resolve();
 let poll;
+let filing = []; // titles whose offers may be leaving the queue, with a decision that is still on its way
 
 const screen = new Screen({
-  onAct: () => take(hand.slice(1)),
+  onAct(answer, reach) {
+    if (reach) {
+      filing.push(hand[0].title_key);
+      // After any claim that is under way, which may still bring such offers.
+      claiming = claiming.then(() => answer).then(() => filing.shift());
+    }
+    take(hand.slice(1).filter(isFree));
+  },
   async onUndo(card, answer) {
     const receipt = await answer;
     if (receipt?.held.includes(card.id)) take([card, ...hand.filter(({ id }) => id !== card.id)]);
@@ -31,6 +39,7 @@ outbox.onAnswer((_entry, receipt) => {
   if (!hand.length || !receipt) refill();
 });
 
+const isFree = ({ title_key }) => !filing.includes(title_key);
 const inHand = () => hand.map(({ id }) => id);
 // Offers whose answers are still on their way stay leased, and so are not handed out again.
 const held = () => [...inHand(), ...outbox.pending.flatMap(({ body }) => body.offer ?? body.ticks?.map(({ offer }) => offer) ?? [])];
@@ -60,7 +69,7 @@ async function claim() {
   try {
     const answer = await request(progress.dataset.claim, { ...asked, origin: asked.origin || null, count, holding });
     if (JSON.stringify(asked) !== JSON.stringify(filters())) return;
-    hand.push(...answer.cards.filter(({ id }) => ![...holding, ...held()].includes(id)).map((card) => new Card(card)));
+    hand.push(...answer.cards.filter(isFree).filter(({ id }) => ![...holding, ...held()].includes(id)).map((card) => new Card(card)));
     backlog = answer.backlog;
     setEnd(endState(asked));
     unskip.hidden = !backlog.skipped;

@@ -4,6 +4,7 @@ import { request } from "../romulus/requests.js";
 import { Workbench } from "../romulus/workbench.js";
 import { categoryPicker, flagDialog } from "./dialogs.js";
 import { showStage } from "./frame.js";
+import { SameTitle } from "./same_title.js";
 import { Several } from "./several.js";
 
 const stage = document.getElementById("stage");
@@ -12,8 +13,9 @@ const page = stage.dataset;
 export class Screen {
   card = null;
   #several = new Several((codes) => this.card?.tick(codes));
+  #sameTitle = new SameTitle(page.sameTitle, () => this.bench.note(page.unreachable));
 
-  /** `source` supplies the cards. It hears `onAct(answer)` and `onUndo(card, answer)`, with the promise of a receipt. */
+  /** `source` supplies the cards. It hears `onAct(answer, reach)` and `onUndo(card, answer)`, with the promise of a receipt. */
   constructor(source) {
     this.source = source;
     this.bench = new Workbench({
@@ -31,6 +33,7 @@ export class Screen {
   /** Show a card, or the closing panel when there is none. */
   show(card) {
     if (card && card === this.card) return;
+    this.#sameTitle.close();
     this.card = card;
     this.bench.shown();
     card?.reset();
@@ -60,7 +63,9 @@ export class Screen {
       }),
       a: deciding(() => (this.#several.isOpen ? this.#several.close() : this.#several.open([]))),
       p: () => this.#several.rotate(),
-      Escape: () => this.#several.close(),
+      t: deciding(() => this.#sameTitle.toggle(this.card)),
+      r: deciding(() => this.#sameTitle.toggleKeeping(this.card)),
+      Escape: () => (this.#several.isOpen ? this.#several : this.#sameTitle).close(),
       n: deciding(() => this.#decide([])),
       s: reading(() => document.querySelector("[data-key=s]") && this.#act(page.skip, {})),
       f: reading(() => flag.open()),
@@ -97,10 +102,12 @@ export class Screen {
   }
 
   #decide(categories, deliberate = false) {
+    if (this.#sameTitle.loading) return this.bench.note(page.counting);
     const { text_hash, replaces, revises } = this.card;
     const jobs = categories.map(({ job }) => job).filter(Boolean);
     const named = ({ code, label, job, jobLabel }) => `${code} ${label}${jobLabel ? ` › ${job} ${jobLabel}` : ""}`;
     const body = { codes: categories.map(({ code }) => code), jobs, text_hash, replaces, revises, seconds: this.bench.seconds };
+    body.reach = this.#sameTitle.reach;
     this.#act(page.decide, body, categories.map(named).join(" + ") || page.none, deliberate);
   }
 
@@ -109,7 +116,7 @@ export class Screen {
     const { card } = this;
     const summary = [card.title.slice(0, 70), answer].filter(Boolean).join(" → ");
     const link = page.offer.replace("/0/", `/${card.id}/`);
-    this.source.onAct(this.bench.act({ url, body: { offer: card.id, ...body }, summary, link, card }));
+    this.source.onAct(this.bench.act({ url, body: { offer: card.id, ...body }, summary, link, card }), body.reach);
   }
 
   async #more(card) {

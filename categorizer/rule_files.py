@@ -1,0 +1,166 @@
+"""Title rules as a table, and as the rows that the pages and the API show."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import IO, Any, NamedTuple
+
+from django.contrib.auth.models import User
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from categorizer import rules
+from offers.models import TitleRule
+from offers.models.rule import TitleRuleQuerySet
+from offers.reading import OfferFile, OfferRecord
+from offers.reading.cells import plain_id
+from offers.reading.mapping import ROME_CODE
+from offers.reading.names import name_words
+from offers.titles import title_key
+from ontology.catalogue import Catalogue, active_catalogue
+from romulus.answers import Row
+from romulus.errors import UserError
+from romulus.tables.columns import column_list, filled_values, find_chosen
+
+FIELDS = ("title", "code", "source")
+COLUMNS = ("title", "source", "code", "label", "rome4_code", "rule", "created_by", "created_at", *rules.Record._fields)
+NO_CATEGORY = "no_category"
+MOST_RULES = 20_000
+LISTED_PROBLEMS = 10
+_SOURCE_NAMES = [name_words(name) for name in ("source", "origine", "provenance", "site", "job board")]
+
+
+class Imported(NamedTuple):
+    created: int
+    replaced: int
+    unchanged: int
+    offers: int  # now filed under the created and replaced rules
+    notes: list[str]
+
+    def __str__(self) -> str:
+        counts = _("Rules: %(created)d created, %(replaced)d replaced, %(unchanged)d unchanged.") % self._asdict()
+        filed = ngettext("They filed %(offers)d offer.", "They filed %(offers)d offers.", self.offers)
+        return f"{counts} {filed % self._asdict()}" if self.created or self.replaced else counts
+
+
+def new_rule(title: str, code: str, job: str = "", source: str = "", **details: Any) -> TitleRule:
+    """An unsaved rule, in the active edition. An empty `code` says that no category fits."""
+    catalogue = active_catalogue()
+    if (key := title_key(title)) is None:
+        raise UserError(_("A rule needs a title."))
+    if len(source) > TitleRule._meta.get_field("source").max_length:  # type: ignore[operator]
+        raise UserError(_("Its source is too long."))
+    # At the fine level, a rule that was exported at the other one is known by its job.
+    if catalogue.fine and job in catalogue.labels and catalogue.parents.get(job) == code:
+        code = job
+    if (known := code and catalogue.resolve(code)) is None:
+        raise UserError(_("%(code)s is not a category of the ontology in use.") % {"code": code[:20]})
+    job = "".join(catalogue.jobs_meant([code], [job]))
+    return TitleRule(
+        title=title, title_key=key, source=source, code=known, job=job, edition_id=catalogue.edition_id, **details
+    )
+
+
+def import_rules(
+    file: IO[bytes],
+    user: User | None = None,
+    chosen: Mapping[str, Sequence[str]] | None = None,
+    header_row: int | None = None,
+) -> Imported:
+    """All of the file or none of it: half a set of rules would file offers under the wrong half."""
+    chosen = dict(chosen or {})
+    named = {field: chosen[name] for field, name in (("title", "title"), ("codes", "code")) if name in chosen}
+    table = OfferFile(file, named, header_row=header_row, empty=_("The file holds no rule."))
+    if not table.mapping["codes"]:
+        # Here, unlike in a file of offers, a column of codes can be nothing else, whatever its name.
+        coded = [name for name in table.header if any(map(ROME_CODE.match, filled_values(table.table.sample, name)))]
+        table.choose(named | {"codes": coded if len(coded) == 1 else []})
+    if not table.mapping["title"] or not table.mapping["codes"]:
+        message = _("A file of rules needs a column “title” and a column “code”. Its columns are: %(columns)s.")
+        raise UserError(message % {"columns": column_list(table.table.columns)})
+    wanted: dict[tuple[int, str], tuple[int, TitleRule]] = {}
+    problems = []
+    for count, record in enumerate(table, 1):
+        if count > MOST_RULES:
+            raise UserError(_("A file holds at most %(count)d rules.") % {"count": MOST_RULES})
+        try:
+            if not isinstance(record, OfferRecord):
+                raise UserError(record.row.problem or _("A rule needs a title."))
+            rule = _read_rule(record, table, chosen, user)
+            number, first = wanted.setdefault(rule.scope, (record.row.number, rule))
+            if (first.code, first.job) != (rule.code, rule.job):
+                raise UserError(_("Row %(number)d gives the same title another category.") % {"number": number})
+        except UserError as error:
+            problems.append(_("Row %(number)d: %(reason)s") % {"number": record.row.number, "reason": error})
+    if problems:
+        said = ngettext(
+            "Nothing was imported: mend %(count)d row.", "Nothing was imported: mend %(count)d rows.", len(problems)
+        )
+        raise UserError(" ".join([said % {"count": len(problems)}, *problems[:LISTED_PROBLEMS]]))
+    return Imported(**rules.keep([rule for _number, rule in wanted.values()]), notes=_notes(table, chosen))
+
+
+def export_rules() -> Iterator[Row]:
+    """The kept rules, as `import_rules` reads them back."""
+    kept, last = TitleRule.objects.kept().select_related("created_by").order_by("pk"), 0
+    while page := show_rules(list(kept.filter(pk__gt=last)[: rules.BATCH])):
+        for row in page:
+            shown = row | {"rule": row["id"], "code": row["code"] or NO_CATEGORY}
+            yield {name: shown[name] for name in COLUMNS} | {"created_at": row["created_at"].isoformat()}
+        last = page[-1]["id"]
+
+
+def listed_rules(query: str = "") -> TitleRuleQuerySet:
+    """Those in force, newest first: all, or those with this number, title, part of a title, source or code."""
+    found = listed = TitleRule.objects.in_force().select_related("created_by").order_by("-pk")
+    if query := plain_id(query):
+        found = listed.filter(title__icontains=query) | listed.filter(title_key=title_key(query) or 0)
+        found |= listed.filter(code=query.upper()) | listed.filter(source__iexact=query)
+    return listed.filter(pk=query) if query.isascii() and query.isdecimal() and len(query) < 10 else found
+
+
+def show_rules(shown: Sequence[TitleRule]) -> list[Row]:
+    catalogue, records = active_catalogue(), rules.records(shown)
+    return [_show(rule, catalogue) | records[rule.pk]._asdict() for rule in shown]
+
+
+def _show(rule: TitleRule, catalogue: Catalogue) -> Row:
+    code = rule.code_in(catalogue)
+    return {
+        "id": rule.pk,
+        "title": rule.title,
+        "source": rule.source,
+        "code": code or rule.code or None,
+        "label": catalogue.labels.get(code or ""),
+        "rome4_code": rule.rome4_code or None,
+        "kept": rule.kept,
+        "dormant": code is None,
+        "created_by": rule.created_by and rule.created_by.username,
+        "created_at": rule.created_at,
+    }
+
+
+def _source_column(table: OfferFile, chosen: Mapping[str, Sequence[str]]) -> list[str]:
+    if "source" in chosen:
+        return find_chosen({"source": chosen["source"]}, table.table.columns)["source"][:1]
+    return [name for name in table.table.columns if name_words(name) in _SOURCE_NAMES][:1]
+
+
+def _notes(table: OfferFile, chosen: Mapping[str, Sequence[str]]) -> list[str]:
+    """A column of sources that goes unread would widen every rule, so what was left out is named."""
+    read = {*table.mapping["title"], *table.mapping["codes"], *_source_column(table, chosen), *COLUMNS}
+    unread = [name for name in table.table.columns if name not in read]
+    said = [_("Columns that were not read: %(columns)s.") % {"columns": column_list(unread)}] if unread else []
+    return [*table.table.notes, *said]
+
+
+def _read_rule(
+    record: OfferRecord, table: OfferFile, chosen: Mapping[str, Sequence[str]], user: User | None
+) -> TitleRule:
+    cells = record.row.cells
+    source = "".join(plain_id(cells.get(name, "")) for name in _source_column(table, chosen))
+    if not record.codes:
+        raise UserError(_("It has no code. For “No category fits”, write %(word)s.") % {"word": NO_CATEGORY})
+    if len(record.codes) > 1:
+        raise UserError(_("A rule gives one category."))
+    code = "" if record.codes[0].lower() == NO_CATEGORY else record.codes[0]
+    job = next((plain_id(cell).upper() for name, cell in cells.items() if name.strip().lower() == "rome4_code"), "")
+    return new_rule(record.text.title, code, job, source, created_by=user)
