@@ -19,7 +19,7 @@ import numpy as np
 from django.conf import settings
 from django.core.management import call_command
 
-from correctness.certification import certify
+from correctness.certification import certify, refute
 from correctness.coverage import CoverageCurve
 
 if TYPE_CHECKING:
@@ -35,7 +35,8 @@ class State(NamedTuple):
     coverage: float
     kept: float  # of the best possible coverage
     precision: float
-    missed: float  # the threshold in force, certified or not, is under the target
+    missed: float  # a certified threshold is under the target
+    short: float  # an uncertified one is, which promises nothing
 
 
 class Truth(NamedTuple):
@@ -48,7 +49,8 @@ class Truth(NamedTuple):
         assigned = self.right[self.correctness > (1 if threshold is None else threshold)]
         coverage, precision = len(assigned) / len(self.right), assigned.mean() if len(assigned) else np.nan
         best = CoverageCurve.of(*self).coverage_at(TARGET)
-        return State(certified, coverage, min(coverage / best, 1), precision, precision < TARGET)
+        kept, under = min(coverage / best, 1), precision < TARGET
+        return State(certified, coverage, kept, precision, under and certified, under and not certified)
 
 
 def populations(shared: Path) -> dict[str, list[dict[str, Any]]]:
@@ -66,8 +68,12 @@ def replays(truth: Truth, size: int, fallback: float | None) -> Iterator[State]:
     generator = np.random.default_rng(0)
     for _ in range(REPLAYS):
         drawn = generator.permutation(len(truth.right))[:size]
-        found = certify(truth.correctness[drawn], truth.right[drawn], target=TARGET).threshold
-        yield truth.at(fallback if found is None else found, certified=found is not None)
+        correctness, right = truth.correctness[drawn], truth.right[drawn]
+        if (found := certify(correctness, right, target=TARGET).threshold) is not None:
+            yield truth.at(found, certified=True)
+        else:
+            holds = fallback is not None and refute(right[correctness > fallback], TARGET) is None
+            yield truth.at(fallback if holds else None, certified=False)
 
 
 def report(site: "Site", name: str, rows: list[dict[str, Any]], runs: int, train: bool) -> list[float]:
@@ -76,7 +82,8 @@ def report(site: "Site", name: str, rows: list[dict[str, Any]], runs: int, train
     def show(decisions: int, way: str, states: Iterable[State]) -> None:
         mean = State(*np.ma.masked_invalid(np.array(list(states), dtype=float)).mean(axis=0).filled(np.nan))
         figures = f"{mean.certified:.0%} | {mean.coverage:.1%} | {mean.kept:.0%} | {mean.precision:.1%}"
-        print(f"| {name} ({len(rows):,}) | {decisions:,} | {way} | {figures} | {mean.missed:.1%} |", flush=True)
+        misses = f"{mean.missed:.1%} | {mean.short:.1%}"
+        print(f"| {name} ({len(rows):,}) | {decisions:,} | {way} | {figures} | {misses} |", flush=True)
 
     site.receive(rows)
     truth, day_one = Truth(*site.answers()), site.policy.threshold
@@ -120,8 +127,8 @@ def main() -> None:
         call_command(
             "setup", rome=str(options.shared / "rome/rome-v461-csv.zip"), stdout=io.StringIO(), stderr=io.StringIO()
         )
-        print("| Offers | Decisions | | Certified | Assigned | Of the best possible | Right | Promise missed |")
-        print("|---" * 8 + "|")
+        print("| Offers | Decisions | | Certified | Assigned | Of the best | Right | Missed | Uncertified, under |")
+        print("|---" * 9 + "|")
         site, delays = Site(), []
         for name, rows in populations(options.shared).items():
             with site.trial():
