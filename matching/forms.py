@@ -1,4 +1,4 @@
-"""The forms that bring in a taxonomy, start a matching and import a mapping."""
+"""The forms that start a matching and import a mapping."""
 
 from typing import Any
 
@@ -8,21 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from matching.decisions import open_matching
 from matching.imports import draft_import, read_file
-from matching.models import LONGEST_NAME, MappingImport, Matching, Taxonomy
-from matching.taxonomies import store_file
-
-
-class TaxonomyForm(forms.Form):
-    file = forms.FileField(
-        label=_("File"),
-        help_text=_("CSV or spreadsheet with code, label and parent columns, or with one column per level."),
-    )
-    name = forms.CharField(
-        label=_("Name"), max_length=LONGEST_NAME, required=False, help_text=_("By default, the file’s.")
-    )
-
-    def save(self, user: User) -> Taxonomy:
-        return store_file(**self.cleaned_data, user=user)
+from matching.models import MappingImport, Matching, Taxonomy
 
 
 class MatchingForm(forms.Form):

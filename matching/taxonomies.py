@@ -1,16 +1,12 @@
-"""Storing taxonomies, from a file or from the loaded ROME, and deleting them."""
+"""Storing taxonomies, given as leaves or copied from the loaded ROME, and deleting them."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path, PurePath
-from typing import IO, cast
 
 from django.contrib.auth.models import User
-from django.core.files.uploadedfile import UploadedFile
 from django.db.models import ProtectedError
 from django.utils.translation import gettext as _
 
 from matching.files.items import Item
-from matching.files.taxonomies import read_taxonomy
 from matching.models import LONGEST_NAME, Taxonomy
 from ontology.catalogue import catalogue_of
 from ontology.editions import active_edition, find_active_edition
@@ -20,22 +16,18 @@ from romulus.errors import UserError
 
 def store_taxonomy(name: str, items: Sequence[Item], user: User | None = None, credit: str = "") -> Taxonomy:
     """The same leaves under the same name are stored once."""
-    name = name[:LONGEST_NAME]
     leaves = [[item.code, item.label, list(item.ancestors)] for item in items]
-    for namesake in Taxonomy.objects.filter(name=name):
-        if namesake.leaves != leaves:
-            raise UserError(_("Another taxonomy is already named “%(name)s”: choose another name.") % {"name": name})
-        return namesake
-    return Taxonomy.objects.create(name=name, leaves=leaves, size=len(leaves), credit=credit, created_by=user)
+    return find_namesake(name, items) or Taxonomy.objects.create(
+        name=name[:LONGEST_NAME], leaves=leaves, size=len(leaves), credit=credit, created_by=user
+    )
 
 
-def store_file(file: UploadedFile, name: str, user: User) -> Taxonomy:
-    return store_taxonomy(name or PurePath(file.name or "").stem, read_taxonomy(cast(IO[bytes], file)), user)
-
-
-def names_rome(path: Path) -> bool:
-    """On the command line, the word `rome` stands for the loaded edition."""
-    return str(path).lower() == "rome" and not path.is_file()
+def find_namesake(name: str, items: Sequence[Item]) -> Taxonomy | None:
+    """A name that other leaves have taken is refused."""
+    namesake = Taxonomy.objects.filter(name=name[:LONGEST_NAME]).first()
+    if namesake and namesake.items != list(items):
+        raise UserError(_("Another taxonomy is already named “%(name)s”: choose another name.") % {"name": namesake})
+    return namesake
 
 
 def rome_items() -> list[Item]:

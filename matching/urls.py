@@ -2,14 +2,14 @@
 
 from django.urls import path, re_path
 
-from matching.views import imports, lists, screen, threshold
+from matching.views import imports, lists, screen, taxonomies, threshold
 
 app_name = "matching"
 urlpatterns = [
     path("matching/", lists.matchings, name="list"),
-    path("matching/taxonomies/", lists.taxonomies, name="taxonomies"),
-    path("matching/taxonomies/rome/", lists.add_rome, name="add_rome"),
-    path("matching/taxonomies/<int:pk>/delete/", lists.remove_taxonomy, name="delete_taxonomy"),
+    path("matching/taxonomies/", taxonomies.taxonomies, name="taxonomies"),
+    path("matching/taxonomies/rome/", taxonomies.add_rome, name="add_rome"),
+    path("matching/taxonomies/<int:pk>/delete/", taxonomies.remove_taxonomy, name="delete_taxonomy"),
     path("matching/threshold/", threshold.threshold, name="threshold"),
     path("matching/threshold/policy/", threshold.policy, name="policy"),
     path("matching/<int:pk>/", screen.screen, name="screen"),

@@ -182,5 +182,11 @@ class Match(MatchingView):
     def post(self, request: Request) -> Response:
         """As `romulus match` does."""
         sent = self.body(shapes.FilePairSerializer)
-        source, target = (read_named(sent[name], name) for name in ("source_file", "target_file"))
-        return Response({"results": list(match(source, target, sent["scoring"]))})
+        notes: list[str] = []
+        source, target = (
+            read_named(
+                sent[f"{side}_file"], f"{side}_file", sent[f"{side}_map"], sent[f"{side}_header_row"], notes.append
+            )
+            for side in ("source", "target")
+        )
+        return Response({"results": list(match(source, target, sent["scoring"])), "notes": notes})

@@ -6,15 +6,30 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from matching.files.items import LONGEST_TEXT, MOST_LEVELS, MOST_ROWS
+from matching.files.recognition import FIELDS
 from matching.imports import Effect
 from matching.models import LONGEST_NAME, MappingImport, Matching, Taxonomy
 from matching.results import State
 from romulus.api.serializers import IdField
 from romulus.tables import CONTENT_TYPES
+from romulus.tables.columns import LAST_HEADER_ROW
+from romulus.tables.reading import FORMATS
 
 
 def _text(**options: Any) -> serializers.CharField:
     return serializers.CharField(max_length=LONGEST_TEXT, **options)
+
+
+def _column_map() -> serializers.ListField:
+    hint = f"`FIELD=COLUMN`, for columns that are not recognised. The fields are {', '.join(FIELDS)}."
+    return serializers.ListField(child=serializers.CharField(allow_blank=True), default=list, help_text=hint)
+
+
+def _header_row() -> serializers.IntegerField:
+    hint = "Its number, or 0 for none."
+    return serializers.IntegerField(
+        min_value=0, max_value=LAST_HEADER_ROW, allow_null=True, default=None, help_text=hint
+    )
 
 
 class TaxonomyLeafSerializer(serializers.Serializer):
@@ -47,10 +62,29 @@ class NewTaxonomySerializer(serializers.Serializer):
 
 
 class TaxonomyFileSerializer(serializers.Serializer):
-    file = serializers.FileField(help_text="Code, label and parent columns, or one column per level.")
+    file = serializers.FileField(help_text=f"{FORMATS}.")
+    map = _column_map()
+    header_row = _header_row()
+    dry_run = serializers.BooleanField(default=False, help_text="Store nothing, and answer 200 with the leaves.")
     name = serializers.CharField(
         max_length=LONGEST_NAME, default="", allow_blank=True, help_text="Default: the file's."
     )
+
+
+class FileReadingSerializer(serializers.Serializer):
+    columns = serializers.DictField(
+        source="mapping", child=serializers.ListField(child=serializers.CharField()), help_text="By field."
+    )
+    notes = serializers.ListField(child=serializers.CharField(), help_text="Guesses, and rows that are no leaves.")
+
+
+class StoredFileSerializer(FileReadingSerializer, TaxonomySerializer):
+    class Meta(TaxonomySerializer.Meta):
+        fields = [*TaxonomySerializer.Meta.fields, "columns", "notes"]
+
+
+class FilePreviewSerializer(FileReadingSerializer):
+    leaves = TaxonomyLeafSerializer(many=True)
 
 
 class MatchingSerializer(serializers.ModelSerializer):
@@ -116,6 +150,10 @@ class ImportedMatchingSerializer(MatchingSerializer):
 class FilePairSerializer(serializers.Serializer):
     source_file = serializers.FileField()
     target_file = serializers.FileField()
+    source_map = _column_map()
+    target_map = _column_map()
+    source_header_row = _header_row()
+    target_header_row = _header_row()
     scoring = serializers.ChoiceField(Matching.Scoring.values, default=Matching.Scoring.BLEND.value)
 
 
@@ -142,6 +180,7 @@ class LeafRowSerializer(serializers.Serializer):
 
 class LeafRowsSerializer(serializers.Serializer):
     results = LeafRowSerializer(many=True)
+    notes = serializers.ListField(child=serializers.CharField(), help_text="The columns used, and how files were read.")
 
 
 class StoredLeafRowSerializer(LeafRowSerializer):

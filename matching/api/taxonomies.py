@@ -2,6 +2,7 @@
 
 from collections import Counter
 from http import HTTPStatus
+from pathlib import PurePath
 
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema, extend_schema_view
@@ -12,9 +13,10 @@ from rest_framework.response import Response
 
 from matching.api import serializers as shapes
 from matching.decisions import check_may_delete
+from matching.files import taxonomies
 from matching.files.items import Item
 from matching.models import Taxonomy
-from matching.taxonomies import delete_taxonomy, store_file, store_rome, store_taxonomy
+from matching.taxonomies import delete_taxonomy, store_rome, store_taxonomy
 from romulus.api.views import ApiView
 from romulus.errors import UserError
 from romulus.roles import Role
@@ -54,10 +56,19 @@ class TaxonomyFile(MatchingView):
     @extend_schema(
         summary="Store a taxonomy from a CSV file or a spreadsheet",
         request=shapes.TaxonomyFileSerializer,
-        responses=STORED,
+        responses={
+            HTTPStatus.CREATED.value: shapes.StoredFileSerializer,
+            HTTPStatus.OK.value: shapes.FilePreviewSerializer,
+        },
     )
     def post(self, request: Request) -> Response:
-        return _stored(store_file(**self.body(shapes.TaxonomyFileSerializer), user=self.person))
+        sent = self.body(shapes.TaxonomyFileSerializer)
+        file = taxonomies.TaxonomyFile(sent["file"], taxonomies.parse_columns(sent["map"]), sent["header_row"])
+        leaves, reading = file.read(), shapes.FileReadingSerializer(file).data
+        if sent["dry_run"]:
+            return Response({**reading, "leaves": shapes.TaxonomyLeafSerializer(leaves, many=True).data})
+        taxonomy = store_taxonomy(sent["name"] or PurePath(sent["file"].name).stem, leaves, self.person)
+        return Response({**shapes.TaxonomySerializer(taxonomy).data, **reading}, HTTPStatus.CREATED)
 
 
 class RomeTaxonomy(MatchingView):

@@ -22,6 +22,8 @@ def recognise(names: Sequence[str], rows: Sequence[Row], given: ColumnMap, notes
     chosen = {field: [columns[name] for name in listed] for field, listed in given.items()}
     if len(levels := chosen.get("level", [])) == 1 and "depth" not in chosen and _holds_small_numbers(levels[0]):
         chosen["depth"] = chosen.pop("level")  # the other meaning of the word
+    if chosen.get("level"):  # a file has one layout
+        chosen = {"parent": [], "parent_label": [], "depth": []} | chosen
     free = [column for column in columns.values() if not any(column in listed for listed in chosen.values())]
     depths = [column for column in free if _could_be_depth(column)]
     candidates = Candidates([column for column in free if not column.says_parent and column not in depths])

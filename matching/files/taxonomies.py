@@ -19,7 +19,7 @@ from matching.files.parents import entries_by_parents
 from matching.files.recognition import FIELDS, recognise
 from ontology.titles import is_title
 from romulus.errors import UserError
-from romulus.tables import Expectation, Row, open_file, read_table
+from romulus.tables import Expectation, Row, Table, open_file, read_table
 from romulus.tables.columns import ColumnMap, column_list, describe, find_chosen, parse_map, score_chosen
 
 _OTHER_NAMES = {"parent_code": "parent", "levels": "level", "niveau": "level", "libelle": "label", "title": "label"}
@@ -32,26 +32,29 @@ def parse_columns(options: Iterable[str]) -> ColumnMap:
         field = "_".join(name_words(name)).rstrip("_0123456789")
         return _OTHER_NAMES.get(field, field)
 
-    return parse_map(options, FIELDS, field_of)
+    return parse_map(filter(None, options), FIELDS, field_of)
+
+
+def taxonomy_table(file: IO[bytes], chosen: ColumnMap, header_row: int | None) -> Table:
+    expected = Expectation(
+        lambda names: score_names(names) + score_chosen(chosen, names),
+        sure_score=SURE_SCORE,
+        is_data=_is_data,
+        header_row=header_row,
+        nested=True,
+    )
+    return unfolded(read_table(file, expected))
 
 
 class TaxonomyFile:
     """A file's rows, and the columns that feed each field. `read` gives the leaves, and adds to the notes."""
 
     def __init__(self, file: IO[bytes], chosen: ColumnMap | None = None, header_row: int | None = None) -> None:
-        wanted = chosen or {}
-        expected = Expectation(
-            lambda names: score_names(names) + score_chosen(wanted, names),
-            sure_score=SURE_SCORE,
-            is_data=_is_data,
-            header_row=header_row,
-            nested=True,
-        )
-        self.table = unfolded(read_table(file, expected))
+        self.table = taxonomy_table(file, chosen or {}, header_row)
         self.rows = list(islice(self.table, MOST_ROWS + 1))
         if len(self.rows) > MOST_ROWS:
             raise UserError(_("A taxonomy can have at most %(limit)d rows.") % {"limit": MOST_ROWS})
-        self.choose(wanted)
+        self.choose(chosen or {})
 
     def choose(self, chosen: ColumnMap) -> None:
         self.notes = list(self.table.notes)
@@ -62,7 +65,7 @@ class TaxonomyFile:
         """In the file's order."""
         mapping = self.mapping
         if not (mapping["label"] or mapping["level"]):
-            message = _("No column of labels among: %(columns)s. Say which one holds them.")
+            message = _("No column of labels among: %(columns)s. Choose one, or give label=COLUMN with --map.")
             raise UserError(message % {"columns": column_list(self.table.columns)})
         rows = self._telling_rows()
         try:

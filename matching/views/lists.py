@@ -1,18 +1,15 @@
-"""The lists of matchings and of taxonomies, each with its form."""
+"""The list of matchings, with the form that starts one."""
 
 from django.contrib import messages
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
-from django.views.decorators.http import require_POST
 
 from matching.decisions import check_may_delete
 from matching.exports import export_matching
-from matching.forms import MatchingForm, TaxonomyForm
+from matching.forms import MatchingForm
 from matching.imports import apply_import, summary
 from matching.models import Matching, Taxonomy
-from matching.taxonomies import delete_taxonomy, store_rome
 from romulus.errors import UserError
 from romulus.roles import Role, SignedInRequest, role_required
 
@@ -40,46 +37,6 @@ def _opened(request: SignedInRequest, form: MatchingForm) -> HttpResponse:
         apply_import(form.draft)  # with nothing to replace, there is nothing to preview
         messages.success(request, summary(form.draft))
     return redirect("matching:screen", matching.pk)
-
-
-@role_required(Role.ANNOTATOR)
-def taxonomies(request: SignedInRequest) -> HttpResponse:
-    form = TaxonomyForm(request.POST or None, request.FILES or None, label_suffix="")
-    if form.is_valid():
-        try:
-            return _stored(request, form.save(request.user))
-        except UserError as error:
-            form.add_error("file", str(error))
-    return render(request, "matching/taxonomies.html", {"form": form, "taxonomies": Taxonomy.objects.defer("leaves")})
-
-
-@require_POST
-@role_required(Role.ANNOTATOR)
-def add_rome(request: SignedInRequest) -> HttpResponse:
-    try:
-        return _stored(request, store_rome(request.user))
-    except UserError as error:
-        messages.error(request, str(error))
-        return redirect("matching:taxonomies")
-
-
-def _stored(request: SignedInRequest, taxonomy: Taxonomy) -> HttpResponse:
-    message = ngettext("%(name)s is ready: %(size)d leaf.", "%(name)s is ready: %(size)d leaves.", taxonomy.size)
-    messages.success(request, message % {"name": taxonomy.name, "size": taxonomy.size})
-    return redirect("matching:taxonomies")
-
-
-@role_required(Role.ANNOTATOR)
-def remove_taxonomy(request: SignedInRequest, pk: int) -> HttpResponse:
-    taxonomy = get_object_or_404(Taxonomy, pk=pk)
-    check_may_delete(request.user, taxonomy)
-    if request.method != "POST":
-        return render(request, "matching/delete.html", {"doomed": taxonomy, "back": "matching:taxonomies"})
-    try:
-        delete_taxonomy(taxonomy)
-    except UserError as error:
-        messages.error(request, str(error))
-    return redirect("matching:taxonomies")
 
 
 @role_required(Role.ANNOTATOR)

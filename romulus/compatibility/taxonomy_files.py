@@ -2,12 +2,14 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import Any
 
 from matching.files.items import Item
 from matching.files.levels import entries_by_levels
 from matching.files.parents import entries_by_parents
 from matching.files.recognition import FIELDS, recognise
-from matching.files.taxonomies import settle_codes
+from matching.files.taxonomies import read_taxonomy, settle_codes
 from romulus.tables import Row
 from romulus.tables.columns import ColumnMap
 
@@ -63,3 +65,9 @@ def leaves_by_levels(rows: list[Row], columns: Columns) -> list[Item]:
 
 def leaves_by_parents(rows: list[Row], columns: Columns) -> list[Item]:
     return list(settle_codes(entries_by_parents(rows, _mapping(columns)), coded=True).values())
+
+
+def store_file(file: Any, name: str, user: Any) -> Any:
+    from matching.taxonomies import store_taxonomy
+
+    return store_taxonomy(name or PurePath(file.name or "").stem, read_taxonomy(file), user)

@@ -298,6 +298,7 @@ HOUSE = "Code famille;Famille;Code;Intitulé/K;Cuisine;J1;Chef/K;Cuisine;J2;Comm
         ("Code;Nom;Rang/K;Cuisine;1/J;Chef;2", ["depth=Rang"], "J Chef < Cuisine"),
         ("Code;Nom;Rang/K;Cuisine;1/J;Chef;2", ["level=Rang"], "J Chef < Cuisine"),
         ("Code;Nom;Parent/K;Cuisine;/J;Chef;K", ["parent="], "K Cuisine; J Chef"),
+        ("Code;Nom;Parent;Lieu/K;Cuisine;;Lyon/J;Chef;K;Nice", ["level=Lieu"], "K Cuisine < Lyon; J Chef < Nice"),
     ],
 )
 def test_the_user_has_the_last_word(text, columns, expected):

@@ -8,12 +8,13 @@ from django.db import transaction
 
 from matching.calibration import calibrate_if_evidence_changed
 from matching.decisions import open_matching
+from matching.files.arguments import add_reading_arguments, read_sides
+from matching.files.items import Item
 from matching.files.mappings import joined
-from matching.files.taxonomies import load_taxonomy
 from matching.imports import Effect, LeafChange, apply_import, draft_import, read_file, undo_import
 from matching.models import MappingImport, Taxonomy
 from matching.results import refresh
-from matching.taxonomies import names_rome, store_rome, store_taxonomy
+from matching.taxonomies import store_rome, store_taxonomy
 from romulus.commands import RomulusCommand
 from romulus.errors import UserError
 from romulus.tables import open_file
@@ -32,6 +33,7 @@ class Command(RomulusCommand):
         parser.add_argument("--dry-run", action="store_true", help="list what would change, and store nothing")
         parser.add_argument("--replace", action="store_true", help="also replace what people decided otherwise")
         parser.add_argument("--undo", type=int, metavar="N", help="take that import back, and import nothing")
+        add_reading_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         if options["undo"] is None and options["mapping"]:
@@ -42,9 +44,9 @@ class Command(RomulusCommand):
             raise UserError("Give SOURCE, TARGET and MAPPING, or else --undo N alone.")
 
     def _import(self, options: dict[str, Any]) -> None:
-        dry_run = options["dry_run"]
+        dry_run, leaves = options["dry_run"], read_sides(options, self.say)
         with open_file(options["mapping"]) as file, transaction.atomic():
-            source, target = _store(options["source"]), _store(options["target"])
+            source, target = _store(options["source"], leaves[0]), _store(options["target"], leaves[1])
             mapping = read_file(file, source, target)
             upload = draft_import(open_matching(source, target), mapping, Path(options["mapping"]).name)
             changes = apply_import(upload, replace=options["replace"])
@@ -89,5 +91,5 @@ class Command(RomulusCommand):
         self.say(f"{upload.matching}: import {number} is undone.")
 
 
-def _store(path: Path) -> Taxonomy:
-    return store_rome() if names_rome(path) else store_taxonomy(path.stem, load_taxonomy(path))
+def _store(path: Path, leaves: list[Item] | None) -> Taxonomy:
+    return store_taxonomy(path.stem, leaves) if leaves else store_rome()
