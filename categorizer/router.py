@@ -49,7 +49,7 @@ class Router:
     def starter(cls) -> "Router":
         """The default model on the starter ontology, in memory, for an installation that was never set up."""
         untrained = Answerer.untrained(read_starter(), DEFAULT_TARGET)
-        policy = Policy(System.OFFERS, cautious_threshold=untrained.threshold)
+        policy = Policy(System.OFFERS, cautious_threshold=untrained.model.day_one_threshold(DEFAULT_TARGET))
         return cls(None, policy, frozenset(), lambda: untrained.model, lambda: untrained.jobs)
 
     @property

@@ -8,8 +8,10 @@ from ontology.drafts import Drafts
 from ontology.export_files import ExportFiles
 from ontology.records import EditionRecord, JobRecord, JobTitleRecord
 from ontology.starter import read_starter
+from ranking.job_titles import title_words
 from romulus.errors import UserError
 
+ROOT_LETTERS = 5
 PROSE_FIELDS = {
     "definition": "definition",
     "acces_a_em": "access",
@@ -77,10 +79,11 @@ def _read_v3(files: ExportFiles, labels: Mapping[str, str], domains: Mapping[str
 def _read_v4(
     files: ExportFiles, labels: Mapping[str, str], domains: Mapping[str, str], fold: Mapping[str, str]
 ) -> Drafts:
-    drafts = Drafts(_folded_labels(labels, fold) if fold else labels, domains)
+    names = _folded_labels(labels, fold) if fold else labels
+    drafts = Drafts(names, domains)
     for code, label in labels.items():
         drafts.add(fold.get(code, code), "title", label)
-    for job in _jobs(files, labels, fold) if fold else ():
+    for job in _jobs(files, labels, fold, names) if fold else ():
         drafts.add_job(fold.get(job.code, job.code), job)
     _add_prose(drafts, files, fold)
     for code, parent, label, ogr in files.rows(
@@ -113,11 +116,13 @@ def _read_v4(
     return drafts
 
 
-def _jobs(files: ExportFiles, labels: Mapping[str, str], fold: Mapping[str, str]) -> list[JobRecord]:
-    """Within a family, its own trade comes first: the job that has most of its job titles.
+def _jobs(
+    files: ExportFiles, labels: Mapping[str, str], fold: Mapping[str, str], families: Mapping[str, str]
+) -> list[JobRecord]:
+    """Within a family, its own trade comes first.
 
-    The job that took the family's code counts double. It is usually that trade, but the roofers' code went to solar
-    installers.
+    That is the job that took the family's code, unless it is not named after the family and another has twice its job
+    titles: the roofers' code went to solar installers.
     """
     definitions, titles, sizes = defaultdict(list), defaultdict(list), Counter[str]()
     for code, kind, text in files.rows("texte", "code_rome", "libelle_type_texte", "libelle_texte"):
@@ -129,8 +134,14 @@ def _jobs(files: ExportFiles, labels: Mapping[str, str], fold: Mapping[str, str]
         titles[code].append(JobTitleRecord(label, ogr))
         if parent in ("", fold.get(code)):
             sizes[code] += 2 if fold.get(code) == code else 1
-    ordered = sorted(labels, key=lambda code: (-sizes[code], fold.get(code) == code, code))
+    namesakes = {code for code, name in families.items() if _share_a_root(name, labels.get(code, ""))}
+    ordered = sorted(labels, key=lambda code: (code not in namesakes, -sizes[code], fold.get(code) == code, code))
     return [JobRecord(code, labels[code], tuple(definitions[code]), tuple(titles[code])) for code in ordered]
+
+
+def _share_a_root(family: str, job: str) -> bool:
+    roots = tuple(word[:ROOT_LETTERS] for word in title_words(family))
+    return any(word.startswith(roots) for word in title_words(job))
 
 
 def _folded_labels(labels: Mapping[str, str], fold: Mapping[str, str]) -> dict[str, str]:

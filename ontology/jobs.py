@@ -69,7 +69,7 @@ class JobIndex:
         return max(titles, key=fit)[0]
 
     def fields(self, code: str | None, title: str, chosen: Collection[str] = ()) -> JobFields:
-        if code not in self.jobs:
+        if code is None or code not in self.jobs:
             return JobFields(rome4_code=None, rome4_label=None, parent_code=None, job_title_code=None, job_title=None)
         job = self.job(code, title, chosen)
         job_title = self.job_title(code, job, title)

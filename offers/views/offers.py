@@ -80,7 +80,7 @@ def offer_detail(request: SignedInRequest, pk: int) -> HttpResponse:
         "fine": catalogue.fine,
         "linked": offer.code in catalogue.labels,
         "other_codes": [
-            (code, catalogue.labels.get(code, "")) for code in (offer.answer.codes[1:] if offer.answer else ())
+            (code, catalogue.labels[code]) for code in (offer.answer.codes_in(catalogue)[1:] if offer.answer else ())
         ],
         "suggestions": [(code, catalogue.labels.get(code, "")) for code, _score in offer.suggestions[:5]],
         "history": history.order_by("-pk")[:20],

@@ -76,7 +76,7 @@ def test_jobs_are_stored_and_those_of_an_earlier_edition_are_named_by_the_migrat
 def test_every_official_job_title_finds_itself(shared):
     edition = read_export(shared / "rome/rome-v461-csv.zip")
     index = index_of(edition)
-    assert index.within("F1610")[0].code == "F1619"
+    assert [index.within(code)[0].code for code in ("F1610", "C1107", "G1801")] == ["F1619", "C1107", "G1801"]
     titles = [(c.code, job, title) for c in edition.categories for job in c.jobs for title in job.job_titles]
     found = sum(index.job_title(code, job, title.label) == title for code, job, title in titles)
     assert found > 0.99 * len(titles)
