@@ -121,7 +121,7 @@ def grid_table(lines: Iterable[Line], expected: Expectation, notes: Iterable[str
     skipped = [(line.number, " | ".join(filter(str.strip, line.cells))[:LONGEST_NAME]) for line in above]
     table.grid = Grid(0 if found.absent else first.number, skipped, separator)
     if expected.header_row is None:
-        table.notes += _doubts(found, first, table.grid)
+        table.notes.extend(_doubts(found, first, table.grid))
     return table
 
 

@@ -88,6 +88,11 @@ def test_a_list_with_no_header_loses_nothing(wanted):
     assert titles("\n".join(wanted)) == wanted
 
 
+@pytest.mark.parametrize("heading", ["Job", "Postes", "Besoin", "Liste des métiers"])
+def test_a_heading_is_no_title(heading):
+    assert titles("\n".join([heading, *TITLES])) == TITLES
+
+
 def test_a_row_of_data_is_no_header_whatever_its_words():
     assert titles("Quoi;Nature\nMaçon;CDI\nPlombier;Mission\nServeur;Poste\n") == ["Maçon", "Plombier", "Serveur"]
 
