@@ -21,6 +21,7 @@ from offers.importing.verdicts import Verdict
 from offers.models import Change, Offer
 from offers.standing import set_closed
 from ontology.catalogue import active_catalogue
+from romulus.api.errors import ErrorSerializer
 from romulus.api.views import ApiView
 from romulus.roles import ANYONE, Role, has_role
 
@@ -95,7 +96,7 @@ class Closing(ApiView):
     @extend_schema(
         summary="Close an offer by your own id: it leaves the queue, and keeps its answer",
         request=serializers.ClosingSerializer,
-        responses=serializers.OfferSerializer,
+        responses={200: serializers.OfferSerializer, 404: ErrorSerializer},
     )
     def post(self, request: Request) -> Response:
         wanted = self.body(serializers.ClosingSerializer)
