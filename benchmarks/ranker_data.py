@@ -4,6 +4,7 @@ import argparse
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -16,8 +17,9 @@ from ontology.export import read_export
 from ontology.records import EditionRecord
 from ontology.starter import STARTER, read_starter
 
+LANGUAGES = ("fr", "en")
 FIGURES = ("Accuracy", "Top 5", "ROC-AUC", "Log loss", "Calibration error", "Coverage at 90%", "at 95%")
-CAUTIOUS_FIGURES = (*FIGURES, "Cautious: share", "precision")
+CAUTIOUS_FIGURES = (*FIGURES, "Day one: share", "precision")
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:
@@ -31,10 +33,45 @@ def read_edition(shared: Path, version: str, level: str = "parent") -> EditionRe
 
 
 def read_examples(shared: Path, name: str, label: str = "rome_code") -> list[Example]:
-    rows = [json.loads(line) for line in (shared / f"offers/{name}.jsonl").read_bytes().splitlines()]
+    """France Travail's offers, with its own codes."""
+    rows = _rows(shared / f"offers/{name}.jsonl")
+    return _examples(rows, [[row[label]] if row[label] else [] for row in rows])
+
+
+def read_judged(shared: Path, name: str, edition: EditionRecord) -> list[Example]:
+    """The same offers, model-labelled."""
+    rows, labels = _rows(shared / f"offers/{name}.jsonl"), _rows(shared / f"judged/{name}_labels.jsonl")
+    accepted = {row["id"]: _accepted(row, edition) for row in labels}
+    return _examples(rows, [accepted.get(row["id"], []) for row in rows])
+
+
+def read_boards(shared: Path, name: str, edition: EditionRecord, language: str | None = None) -> list[Example]:
+    """Job-board offers, model-labelled."""
+    rows = [row for row in _rows(shared / f"judged/boards_{name}.jsonl") if language in (None, row["language"])]
+    return _examples(rows, [_accepted(row, edition) for row in rows])
+
+
+def numbered(examples: Sequence[Example]) -> list[Example]:
+    """Examples of several files, as one set."""
+    groups = group_reposts([example.text for example in examples])
+    return [example._replace(key=key, group=groups[key]) for key, example in enumerate(examples)]
+
+
+def _rows(path: Path) -> list[dict[str, Any]]:
+    return list(map(json.loads, path.read_bytes().splitlines()))
+
+
+def _accepted(row: dict[str, Any], edition: EditionRecord) -> list[str]:
+    return row["accepted" if edition.level == "fine" else "accepted_parents"]
+
+
+def _examples(rows: Sequence[dict[str, Any]], codes: Sequence[Sequence[str]]) -> list[Example]:
     texts = [OfferText(*(row.get(field, "") for field in OFFER_FIELDS)) for row in rows]
-    groups = group_reposts(texts)
-    return [Example(key, texts[key], (row[label],), groups[key]) for key, row in enumerate(rows) if row[label]]
+    return [
+        each
+        for each in numbered([Example(0, *pair, 0) for pair in zip(texts, map(tuple, codes), strict=True)])
+        if each.codes
+    ]
 
 
 def figures(predictions: Sequence[Prediction], examples: Sequence[Example]) -> list[float]:
@@ -48,7 +85,7 @@ def figures(predictions: Sequence[Prediction], examples: Sequence[Example]) -> l
 
 
 def cautious_figures(model: Model, examples: Sequence[Example]) -> list[float]:
-    """`figures`, then the share and the precision of what the cautious threshold assigns."""
+    """`figures`, then the share and the precision of what the day-one threshold for 90% assigns."""
     predictions = model.predict([example.text for example in examples])
     assigned = [
         prediction.code in example.codes

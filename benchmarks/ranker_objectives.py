@@ -1,4 +1,4 @@
-"""Each training objective, for both rankers, by cross-validation on train.jsonl."""
+"""Each training objective, for both rankers, by cross-validation on titles that the default weights never saw."""
 
 from benchmarks import ranker_data as data
 from categorizer.engine import RANKERS, Trainer
@@ -7,7 +7,8 @@ from ranking.objectives import OBJECTIVES
 
 def main() -> None:
     shared = data.parser(__doc__).parse_args().shared
-    edition, examples = data.read_edition(shared, "v344"), data.read_examples(shared, "train")
+    edition = data.read_edition(shared, "v344")
+    examples = list({example.text.title: example for example in data.read_examples(shared, "titles")}.values())
     for ranker in RANKERS:
         trainer = Trainer(edition, examples, ranker=ranker)
         data.print_header(f"Objective ({ranker})", *data.FIGURES)

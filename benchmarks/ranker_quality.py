@@ -1,4 +1,4 @@
-"""Both rankers on test.jsonl in every set-up, then on unseen titles and partial offers, beside the SVM."""
+"""The rankers beside the SVM: on job-board offers, then on France Travail's, by the labels and by its own codes."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,9 +7,6 @@ from benchmarks import ranker_data as data
 from benchmarks.ranker_baseline import Baseline
 from categorizer.engine import Example, train
 from offers.records import OfferText
-from ranking.job_titles import title_words
-
-EDITIONS = (("v344", "parent"), ("v461", "parent"), ("starter", "parent"), ("v461", "fine"))
 
 
 def print_baseline(name: str, baseline: Baseline, examples: Sequence[Example]) -> None:
@@ -17,43 +14,51 @@ def print_baseline(name: str, baseline: Baseline, examples: Sequence[Example]) -
     print(f"| {name} | {accuracy:.3f} | {top:.3f} | {auc:.3f} | | | {coverages[0]:.3f} | {coverages[1]:.3f} | | |")
 
 
-def set_ups(shared: Path) -> None:
-    data.print_header("Set-up", *data.CAUTIOUS_FIGURES)
-    for version, level in EDITIONS:
-        edition, name = data.read_edition(shared, version, level), version + " fine" * (level == "fine")
-        label = "rome4_code" if level == "fine" else "rome_code"
-        known, test = (data.read_examples(shared, part, label) for part in ("train", "test"))
-        for ranker, examples in (("full", known), ("full", []), ("paper", known)):
-            model = train(edition, examples, ranker=ranker).model
-            data.print_row(
-                f"{name}, {ranker}{'' if examples else ', no validations'}", data.cautious_figures(model, test)
-            )
-        if version == "v344" or level == "fine":
-            print_baseline(f"{name}, SVM", Baseline(edition, known), test)
-
-
-def harder_offers(shared: Path) -> None:
-    edition = data.read_edition(shared, "v344")
-    known, test, titles = (data.read_examples(shared, part) for part in ("train", "test", "titles"))
-    seen = {frozenset(title_words(example.text.title)) for example in known}
-    elsewhere = list({example.text.title: example for example in titles}.values())
-    parts = {
-        "Title never seen": [example for example in test if frozenset(title_words(example.text.title)) not in seen],
-        "Title alone": [example._replace(text=OfferText(example.text.title)) for example in test],
-        "No title": [example._replace(text=example.text._replace(title="")) for example in test],
-        "La Réunion": elsewhere,
-        "La Réunion, no # reference": [example for example in elsewhere if "#" not in example.text.title],
-    }
-    models = {"full": train(edition, known).model, "no validations": train(edition, []).model}
-    baseline = Baseline(edition, known)
+def day_one(shared: Path) -> None:
+    """By the labels that follow the text. The SVM learns from the same offers as the default weights."""
     data.print_header("Offers", *data.CAUTIOUS_FIGURES)
-    for name, examples in parts.items():
-        for label, model in models.items():
-            data.print_row(f"{name} ({len(examples):,}), {label}", data.cautious_figures(model, examples))
-        print_baseline(f"{name}, SVM", baseline, examples)
+    for version, level in (("v461", "fine"), ("v461", "parent"), ("starter", "parent")):
+        edition = data.read_edition(shared, version, level)
+        parts = {f"boards, {each}": data.read_boards(shared, "test", edition, each) for each in data.LANGUAGES}
+        if level == "fine":
+            described = [each for each in data.read_boards(shared, "test", edition) if each.text.description]
+            parts["boards with a description"] = described
+            parts["the same, title alone"] = [each._replace(text=OfferText(each.text.title)) for each in described]
+            parts["the same, no title"] = [each._replace(text=each.text._replace(title="")) for each in described]
+        parts["France Travail"] = data.read_judged(shared, "test", edition)
+        model = train(edition, []).model
+        for name, examples in parts.items():
+            data.print_row(f"{version} {level}, {name} ({len(examples):,})", data.cautious_figures(model, examples))
+        if version == "v461":
+            baseline = Baseline(
+                edition, data.read_boards(shared, "train", edition) + data.read_judged(shared, "train", edition)
+            )
+            for name, examples in parts.items():
+                print_baseline(f"SVM, {name}", baseline, examples)
+
+
+def conventions(shared: Path) -> None:
+    """By France Travail's codes, which stand for an organisation's own."""
+    data.print_header("Set-up", *data.CAUTIOUS_FIGURES)
+    for version, level, label in (
+        ("v344", "parent", "rome_code"),
+        ("v461", "parent", "rome_code"),
+        ("v461", "fine", "rome4_code"),
+    ):
+        edition, name = data.read_edition(shared, version, level), f"{version} {level}"
+        known, test = (data.read_examples(shared, part, label) for part in ("train", "test"))
+        models = {"no validation": train(edition, []).model, "trained": train(edition, known).model}
+        for state, model in models.items():
+            data.print_row(f"{name}, {state}", data.cautious_figures(model, test))
+        if version == "v344":
+            data.print_row(f"{name}, paper", data.cautious_figures(train(edition, known, ranker="paper").model, test))
+            print_baseline(f"{name}, SVM", Baseline(edition, known), test)
+            elsewhere = list({each.text.title: each for each in data.read_examples(shared, "titles")}.values())
+            for state, model in models.items():
+                data.print_row(f"La Réunion ({len(elsewhere):,}), {state}", data.cautious_figures(model, elsewhere))
 
 
 if __name__ == "__main__":
     folder = data.parser(__doc__).parse_args().shared
-    set_ups(folder)
-    harder_offers(folder)
+    day_one(folder)
+    conventions(folder)

@@ -30,33 +30,44 @@ def milliseconds_each(work: Callable[[OfferText], object], texts: Sequence[Offer
     return 1000 * median(seconds(partial(work, text)) for text in texts[:SINGLE_OFFERS])
 
 
-def print_model(model: Model, rate: float, baseline_rate: float, texts: Sequence[OfferText]) -> None:
+def print_model(name: str, model: Model, rate: float, baseline_rate: float, texts: Sequence[OfferText]) -> None:
     raw, codes = model.to_bytes(), model.codes[:5]
     single = milliseconds_each(lambda text: model.predict([text]), texts)
     explained = milliseconds_each(lambda text: model.explain(text, codes), texts)
     loading = seconds(lambda: Model.from_bytes(raw).predict(texts[:1]))
     print(
-        f"| {model.ranker} | {rate:,.0f} | {rate / baseline_rate:.2f} | {single:.1f} ms | {explained:.1f} ms "
+        f"| {name} | {rate:,.0f} | {rate / baseline_rate:.2f} | {single:.1f} ms | {explained:.1f} ms "
         f"| {loading:.2f} s | {len(raw) / 1e6:.1f} MB |"
     )
 
 
-def scoring(shared: Path) -> None:
+def scoring(shared: Path, level: str) -> None:
     from benchmarks.ranker_baseline import Baseline  # would count in the training processes' memory
 
-    edition, examples = data.read_edition(shared, "v344"), data.read_examples(shared, "train")
+    edition = data.read_edition(shared, "v461", level)
+    examples = data.read_examples(shared, "train", "rome4_code" if level == "fine" else "rome_code")
     texts = [example.text for example in data.read_examples(shared, "test")]
-    baseline, models = Baseline(edition, examples), [train(edition, examples, ranker=each).model for each in RANKERS]
-    contestants = [lambda: baseline.scores(texts).argmax(axis=1), *(partial(each.predict, texts) for each in models)]
+    baseline, models = Baseline(edition, examples), {"full, no validation": train(edition, []).model}
+    models |= {each: train(edition, examples, ranker=each).model for each in RANKERS}
+    contestants = [
+        lambda: baseline.scores(texts).argmax(axis=1),
+        *(partial(each.predict, texts) for each in models.values()),
+    ]
     # They take turns, so that a busy machine slows them alike. The first round fills the stem caches.
     rounds = [list(map(seconds, contestants)) for _ in range(ROUNDS + 1)][1:]
     baseline_rate, *rates = (len(texts) / median(times) for times in zip(*rounds, strict=True))
     data.print_header(
-        "Ranker", "Offers a second", "× the SVM", "One offer", "Explaining", "Load and first offer", "Size"
+        f"Ranker, {level} level",
+        "Offers a second",
+        "× the SVM",
+        "One offer",
+        "Explaining",
+        "Load and first offer",
+        "Size",
     )
     print(f"| SVM | {baseline_rate:,.0f} | 1 | | | | |")
-    for model, rate in zip(models, rates, strict=True):
-        print_model(model, rate, baseline_rate, texts)
+    for (name, model), rate in zip(models.items(), rates, strict=True):
+        print_model(name, model, rate, baseline_rate, texts)
 
 
 def multiplied(examples: Sequence[Example], times: int) -> list[Example]:
@@ -88,7 +99,8 @@ def main() -> None:
         with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
             print(fresh.submit(training, shared, times).result(), flush=True)
     with threadpool_limits(1):
-        scoring(shared)
+        for level in ("parent", "fine"):
+            scoring(shared, level)
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ class ModelVersion(models.Model):
     field_weights = models.JSONField()  # λ: 4 offer fields × 14 category fields
     cautious_threshold = models.FloatField()
     validations = models.PositiveIntegerField()
-    base_digest = models.CharField(max_length=64)  # of the Γ that it was trained on
+    base_digest = models.CharField(max_length=64)  # of the default weights and the Γ that it started from
     last_decision = models.BigIntegerField(default=0)
     figures = models.JSONField(default=dict)  # out of fold, on Γ as it was
     comparison = models.JSONField(default=dict)  # with the version that was active, on the same offers

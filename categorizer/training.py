@@ -121,6 +121,12 @@ def train_version(
     return version
 
 
+def has_older_weights(version: ModelVersion) -> bool:
+    from categorizer.engine.weights import weights_digest
+
+    return not version.base_digest.startswith(weights_digest())
+
+
 def check_choices(ranker: str | None, objective: str | None) -> None:
     from categorizer.engine import RANKERS
     from ranking.objectives import OBJECTIVES
@@ -161,7 +167,11 @@ def _compare(candidate: Sequence[Outcome], current: Sequence[Outcome]) -> dict[s
 
 
 def _digest(base: Sequence[Validation]) -> str:
-    return hashlib.sha256(repr([validation.decision_id for validation in base]).encode()).hexdigest()
+    """Of all that a training starts from: the default weights, then Γ."""
+    from categorizer.engine.weights import weights_digest
+
+    decisions = repr([validation.decision_id for validation in base])
+    return weights_digest() + hashlib.sha256(decisions.encode()).hexdigest()[:32]
 
 
 def _store(model: "Model", content: bytes, **details: Any) -> ModelVersion:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from ontology.editions import active_edition
+from ontology.lexicon import known_parents
 from ontology.models import Edition
-from ontology.starter import known_parents
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,18 +1,24 @@
 """A job title as employers write it, reduced to the words that name the job."""
 
+import re
 from functools import lru_cache
 from itertools import chain
 
 from ranking.stop_words import STOP_WORDS
 from ranking.words import is_wordlike, neutral, words
 
-# Not "apprenti", "saisonnier" or "senior": in cross-validation they tell something of the trade.
 _CONTRACT_WORDS = "cdd cddi cdi cdii interim interimaire offre recherchons recrute ref urgent"
 _PLACES = """
     alpes alsace aquitaine bordeaux bretagne france grenoble idf ile lille loire lyon marseille montpellier nantes nice
     nord normandie occitanie ouest paris provence rennes reunion rhone saint seine st strasbourg sud toulouse
 """
 _IGNORED = STOP_WORDS["french"] | set(map(neutral, f"{_CONTRACT_WORDS} {_PLACES}".split()))
+# These tell something of the trade, so they stay, but last: a title's first word should be the job.
+_STATUS_WORDS = """
+    alternance alternant apprenti apprentissage confirme experimente freelance intern internship jr junior remote
+    saisonnier senior sr stage stagiaire
+"""
+_STATUS = frozenset(map(neutral, _STATUS_WORDS.split()))
 
 _ACRONYMS = {
     "adv": "administration ventes",
@@ -20,6 +26,7 @@ _ACRONYMS = {
     "aes": "accompagnant educatif social",
     "aesh": "accompagnant eleves situation handicap",
     "amp": "aide medico psychologique",
+    "asde": "aide soignant",
     "ash": "agent service hospitalier",
     "atsem": "agent territorial specialise ecoles maternelles",
     "avs": "auxiliaire vie sociale",
@@ -56,12 +63,36 @@ _ACRONYMS = {
     "vl": "vehicules legers",
     "vrd": "voirie reseaux divers",
 }
+_CLIPPED = {
+    "compta": "comptable",
+    "manip": "manipulateur",
+    "mecano": "mecanicien",
+    "mgr": "manager",
+    "prof": "professeur",
+    "resp": "responsable",
+}
+_SHORT_FORMS = _ACRONYMS | _CLIPPED
+
+# Spellings whose meaning is in their punctuation or accents, which `words` drops. Each has what a title must hold for
+# the pattern to be worth trying.
+_RESPELLINGS = [
+    (marks, re.compile(pattern, re.IGNORECASE), replacement)
+    for marks, pattern, replacement in (
+        ("/", r"(?<=[a-zé]{3})(?-i:[HF]/[HFX])\b", ""),  # ComptableH/F
+        (".·•", r"(?<=\w{3})[.·•](r|e?ur|teur|er|i?en|f)[.·•](?:se|euse|t?rice|[èe]re|i?enne|ne|ve)\b", r"\1"),
+        (".", r"(?<![\w.])(?:[a-z]\.)+[a-z]\b", lambda dotted: dotted[0].replace(".", "")),  # I.D.E.
+        ("&", r"\b([a-z]{1,2}) ?& ?([a-z])\b", r"\1n\2"),  # R&D, M&A
+        ("#", r"\bc ?#", " csharp "),
+        ("+", r"\bc\+\+", " cpp "),
+        ("âÂ", r"\bmâcon\b", ""),  # the town; the trade is maçon
+    )
+]
 
 
 @lru_cache(maxsize=100_000)
 def _meaning(word: str) -> tuple[str, ...]:
-    if word in _ACRONYMS:
-        return (*map(neutral, _ACRONYMS[word].split()), word)
+    if word in _SHORT_FORMS:
+        return (*map(neutral, _SHORT_FORMS[word].split()), word)
     if word in _IGNORED or neutral(word) in _IGNORED or not is_wordlike(word):
         return ()
     return (neutral(word),)
@@ -69,7 +100,10 @@ def _meaning(word: str) -> tuple[str, ...]:
 
 def title_words(title: str) -> list[str]:
     """Each word once, in order, so that "Vendeur / Vendeuse en ski (H/F) - CDI" gives vendeur, ski."""
-    return list(dict.fromkeys(chain.from_iterable(map(_meaning, words(title)))))
+    for marks, pattern, replacement in _RESPELLINGS:
+        if any(map(title.__contains__, marks)):
+            title = pattern.sub(replacement, title)
+    return sorted(dict.fromkeys(chain.from_iterable(map(_meaning, words(title)))), key=_STATUS.__contains__)
 
 
 def verbatim(title: str) -> str:

@@ -4,10 +4,10 @@ import codecs
 import html
 import re
 import unicodedata
-from itertools import filterfalse
 
 _TAG = re.compile(r"</?[a-zA-Z!][^<>]{0,500}>")
 _LONGEST_WORD = 40
+_SOFT_HYPHEN = b"\xad"
 
 # Tried in order on a word without accents or plural. A bare final "e" goes last, so "chargé" meets "chargée".
 _FEMININE_ENDINGS = (
@@ -37,10 +37,11 @@ _PLAIN_BYTES = bytes(map(_plain_byte, range(256)))
 
 
 def _simplify(error: UnicodeError) -> tuple[bytes, int]:
-    """Ligatures, fancy letters and detached accents. Only these pay for Unicode's normalisation, which is slow."""
+    """Ligatures, fancy letters, detached accents and invisible marks. Only these pay for Unicode's slow tables."""
     assert isinstance(error, UnicodeEncodeError)
     decomposed = unicodedata.normalize("NFKD", error.object[error.start : error.end])
-    return "".join(filterfalse(unicodedata.combining, decomposed)).encode("ascii", "replace"), error.end
+    visible = (letter for letter in decomposed if unicodedata.category(letter) not in ("Mn", "Cf"))
+    return "".join(visible).encode("ascii", "replace"), error.end
 
 
 codecs.register_error("romulus.simplify", _simplify)
@@ -55,7 +56,7 @@ def strip_markup(text: str) -> str:
 def words(text: str) -> list[str]:
     """Split into lower-case ASCII words: "Chef d'Œuvre" gives chef, d, oeuvre."""
     text = strip_markup(text).replace("œ", "oe").replace("Œ", "oe")
-    return text.encode("cp1252", "romulus.simplify").translate(_PLAIN_BYTES).decode("ascii").split()
+    return text.encode("cp1252", "romulus.simplify").translate(_PLAIN_BYTES, _SOFT_HYPHEN).decode("ascii").split()
 
 
 def is_wordlike(word: str) -> bool:

@@ -8,19 +8,18 @@ from zlib import crc32
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from categorizer.engine.catalogue import Catalogue
-from categorizer.engine.features import first_guess
+from categorizer.engine.features import Batch
+from categorizer.engine.index import CategoryIndex
 from categorizer.engine.precedents import Precedents
-from categorizer.engine.reading import Readings, batches
+from categorizer.engine.reading import Readings, batches, opening
 from categorizer.engine.records import Example
 from offers.records import OfferText
-from ranking.words import words
 
 FOLDS = 5
 # One offer in so many is also shown with its title alone, and another without it, as some sources send them.
 PARTIAL_EVERY = 6
 # Weights learn from at most so many rows: they are few, and more rows would only cost time and memory.
-MOST_LESSONS = 16_000
+MOST_TRAINING_ROWS = 16_000
 # One category counts for at most so many validations, plus one for every so many in other categories. A Γ of a single
 # trade, as one bulk review gives, would otherwise teach that every offer belongs there.
 ALWAYS_COUNTED, OTHERS_FOR_ONE_MORE = 2, 4
@@ -29,8 +28,11 @@ ALWAYS_COUNTED, OTHERS_FOR_ONE_MORE = 2, 4
 class Corpus:
     """A row for each example, in order, then a row for each partial copy."""
 
-    def __init__(self, catalogue: Catalogue, examples: Sequence[Example]) -> None:
-        self.catalogue, self.examples = catalogue, examples
+    def __init__(
+        self, catalogue: CategoryIndex, examples: Sequence[Example], by_fold: Sequence[CategoryIndex] = ()
+    ) -> None:
+        """`by_fold` is for learning the defaults: catalogues whose text models each left one fold out."""
+        self.catalogue, self.examples, self.by_fold = catalogue, examples, by_fold or [catalogue] * FOLDS
         texts = [example.text for example in examples]
         self.counted = _counted(examples)
         whole = [row for row in self.counted if texts[row].title and texts[row].description]
@@ -38,10 +40,10 @@ class Corpus:
         texts += [OfferText(texts[row].title) for row in titles] + [texts[row]._replace(title="") for row in bodies]
         self.readings = Readings.of(texts)
         self.origins = np.array([*range(len(examples)), *titles, *bodies], int)
-        self.folds = _folds(examples)[self.origins]
+        self.folds = folds_of(examples)[self.origins]
         self.answers = catalogue.answers([example.codes for example in examples])[self.origins]
         rows = np.concatenate([self.counted, np.arange(len(examples), len(self.origins))])
-        self.lessons = np.sort(np.random.default_rng(0).permutation(rows)[:MOST_LESSONS])
+        self.training_rows = np.sort(np.random.default_rng(0).permutation(rows)[:MOST_TRAINING_ROWS])
 
     def outside(self, rows: np.ndarray, fold: int) -> np.ndarray:
         return rows[self.folds[rows] != fold]
@@ -56,15 +58,19 @@ class Corpus:
 
     @cached_property
     def guesses(self) -> csr_array:
-        """The ontology's first guess for each example."""
-        catalogue = self.catalogue
-        if not self.examples:
-            return csr_array((0, len(catalogue.codes)), dtype=np.float32)
+        """The first guess for each example."""
+        none = csr_array((0, len(self.catalogue.codes)), dtype=np.float32)
+        nothing = Precedents.of(np.empty(0, np.int64), self.readings.take([]), np.empty(0, np.int32), none)
+        places = [np.flatnonzero(self.folds[: len(self.examples)] == fold) for fold in range(FOLDS)]
         parts = [
-            first_guess(catalogue.features(readings, catalogue.fields.offer_vectors(readings)))
-            for readings in map(self.readings.take, batches(range(len(self.examples))))
+            Batch(self.readings.take(batch), catalogue, nothing).guesses
+            for catalogue, rows in zip(self.by_fold, places, strict=True)
+            for batch in batches(rows.tolist())
+            if batch
         ]
-        return vstack(parts, format="csr")
+        if not parts:
+            return none
+        return vstack(parts, format="csr")[np.argsort(np.concatenate(places))]
 
 
 def _counted(examples: Sequence[Example]) -> np.ndarray:
@@ -79,11 +85,10 @@ def _counted(examples: Sequence[Example]) -> np.ndarray:
     return np.array(sorted(kept), int)
 
 
-def _folds(examples: Sequence[Example]) -> np.ndarray:
+def folds_of(examples: Sequence[Example]) -> np.ndarray:
     """An offer's fold follows from its text, so it keeps it in every model version, the default one included."""
     digests = defaultdict(list)
     for example in examples:
-        opening = words(f"{example.text.title} {example.text.description[:300]}")
-        digests[example.group].append(crc32(" ".join(opening).encode()))
+        digests[example.group].append(crc32(opening(example.text)))
     folds = {group: min(members) % FOLDS for group, members in digests.items()}
     return np.array([folds[example.group] for example in examples], int)

@@ -1,36 +1,40 @@
 """Learns the default weights from labelled offers, under every size of Γ that an installation goes through."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from categorizer.engine import weights
-from categorizer.engine.catalogue import Catalogue
-from categorizer.engine.corpus import FOLDS, Corpus
-from categorizer.engine.features import best_columns, gather, guess_scores
+from categorizer.engine.corpus import FOLDS, Corpus, folds_of
+from categorizer.engine.features import FEATURES
 from categorizer.engine.fields import WEIGHTS_SHAPE
-from categorizer.engine.lessons import Cosines, Examined, Shortlists, examine_out_of_fold
+from categorizer.engine.glossary import Entries
+from categorizer.engine.index import CategoryIndex
 from categorizer.engine.network import Network, Schedule
-from categorizer.engine.rankers import PaperRanker, relevance
+from categorizer.engine.rankers import PaperRanker, examine
+from categorizer.engine.reading import batches
 from categorizer.engine.records import Example
-from categorizer.engine.shortlist import LENGTH, Shortlister
+from categorizer.engine.shortlist import Shortlister
 from categorizer.engine.storage import pack
+from categorizer.engine.text_model import TextModel, TextScorer
+from categorizer.engine.text_training import TextTrainer
 from categorizer.engine.training import rank_out_of_fold
-from categorizer.engine.weights import Confidence, Weights
+from categorizer.engine.training_data import Cosines, Examined, Shortlists
+from categorizer.engine.weights import Confidence, Weights, forecast_threshold
 from correctness.estimators import fit_estimator
 from correctness.rankings import Rankings
 from ontology.records import EditionRecord
-from ranking.objectives import OBJECTIVES, fit_linear
+from ranking.job_titles import verbatim
+from ranking.objectives import OBJECTIVES
 
 LISTWISE = OBJECTIVES["listwise"]
 HIDDEN = 24
 SCHEDULE = Schedule(epochs=6, step=0.008, pull=0.004)
-BLEND_CANDIDATES = 200
-BLEND_LESSONS = 300
-# The cautious threshold keeps this precision in every edition, which leaves a margin over 90% for other offers.
-CAUTIOUS_PRECISION = 0.94
+SCALED_ON = 300  # offers of each stage
+FORECAST_POINTS = 200
 
 Labelled = tuple[EditionRecord, Sequence[Example]]
 
@@ -42,86 +46,126 @@ class Stage(NamedTuple):
     corpus: Corpus
     known: np.ndarray
     rows: np.ndarray
+    # Whether each offer's Γ comes from its own fold, which its text model has not seen, rather than from the others.
+    own_fold: bool = False
 
     def examine(self, limit: int | None = None) -> Iterator[Examined]:
-        return examine_out_of_fold(self.corpus, self.rows[:limit], self.known, [self.base] * FOLDS)
+        corpus, rows = self.corpus, self.rows[:limit]
+        for fold in np.unique(corpus.folds[rows]):
+            base = replace(self.base, catalogue=corpus.by_fold[fold])
+            precedents = corpus.precedents(self.known[(corpus.folds[self.known] == fold) == self.own_fold])
+            for batch in batches(rows[corpus.folds[rows] == fold].tolist()):
+                yield Examined(np.array(batch), *examine(corpus.readings.take(batch), base, precedents))
 
 
-def regenerate(labelled: Sequence[Labelled], path: Path = weights.PATH) -> None:
-    """Write the default weights. Give each kind of edition (v3, 4.0, fine, starter) with offers coded in it."""
-    path.write_bytes(pack(learn(labelled)))
+def regenerate(labelled: Sequence[Labelled], path: Path = weights.PATH, conventions: Sequence[Labelled] = ()) -> None:
+    """Write the default weights. Give each kind of edition (v3, 4.0, fine, starter) with offers coded in it.
+
+    `labelled` has codes that follow the text. `conventions` has an organisation's own, which teach when Γ should win.
+    """
+    path.write_bytes(pack(learn(labelled, conventions)))
     weights.default_weights.cache_clear()
 
 
-def learn(labelled: Sequence[Labelled]) -> Weights:
-    corpora = [Corpus(Catalogue.of(edition), examples) for edition, examples in labelled]
+def learn(labelled: Sequence[Labelled], conventions: Sequence[Labelled] = ()) -> Weights:
+    *by_fold, text_model = learn_text_models(labelled)
+    corpora, others = ([corpus_of(*each, by_fold) for each in part] for part in (labelled, conventions))
     field_weights = learn_field_weights(corpora)
     bases = [PaperRanker(corpus.catalogue, field_weights) for corpus in corpora]
     stages = [stage for base, corpus in zip(bases, corpora, strict=True) for stage in life_stages(base, corpus)]
+    stages += [stage for corpus in others for stage in convention_stages(corpus, field_weights)]
     shortlister = learn_shortlister(stages)
     shortlists = [Shortlists.of(stage.corpus, stage.examine(), shortlister) for stage in stages]
-    networks = learn_networks(Shortlists.concatenate(shortlists))
+    networks = fit_networks(Shortlists.concatenate(shortlists))
     full = [
         lists.rank(networks).observations(stage.corpus.catalogue, stage.corpus.answers[lists.rows])
         for stage, lists in zip(stages, shortlists, strict=True)
     ]
     paper = [
-        rank_out_of_fold(corpus, [base] * FOLDS).observations(corpus.catalogue, corpus.answers)[corpus.lessons]
+        rank_out_of_fold(corpus, [base] * FOLDS).observations(corpus.catalogue, corpus.answers)
         for base, corpus in zip(bases, corpora, strict=True)
     ]
-    cold = [rankings for stage, rankings in zip(stages, full, strict=True) if not len(stage.known)]
-    return Weights(field_weights, shortlister, networks, _confidence(paper, paper), _confidence(full, cold))
+    day_one = [
+        rankings[_in_own_words(stage.corpus)[lists.rows]]
+        for stage, lists, rankings in zip(stages, shortlists, full, strict=True)
+        if not len(stage.known)
+    ]
+    paper_day_one = [rankings[_in_own_words(corpus)] for corpus, rankings in zip(corpora, paper, strict=True)]
+    confidences = _confidence(paper, paper_day_one), _confidence(full, day_one)
+    return Weights(field_weights, shortlister, networks, *confidences, text_model)
+
+
+def learn_text_models(labelled: Sequence[Labelled]) -> list[TextModel]:
+    """One without each fold, then one from every offer. With no fine edition to learn from, the shipped one serves."""
+    for edition, examples in labelled:
+        if edition.level == "fine":
+            trainer, folds = TextTrainer(edition, examples), folds_of(examples)
+            return [trainer.train(np.flatnonzero(folds != fold)) for fold in range(FOLDS + 1)]
+    shipped = weights.default_weights().text_model
+    assert shipped, "the shipped weights have a text model"
+    return [shipped] * (FOLDS + 1)
+
+
+def corpus_of(edition: EditionRecord, examples: Sequence[Example], text_models: Sequence[TextModel]) -> Corpus:
+    catalogue, entries = CategoryIndex.of(edition, text_models[0]), Entries(edition)
+    by_fold = [replace(catalogue, text=TextScorer.of(each, entries.jobs, entries.homes)) for each in text_models]
+    return Corpus(catalogue, examples, by_fold)
 
 
 def life_stages(base: PaperRanker, corpus: Corpus) -> Iterator[Stage]:
+    """Day one, then a Γ of a few offers, of many, and of doubtful ones, which are what people mostly validate."""
     generator = np.random.default_rng(len(corpus.catalogue.title_labels))
     shuffled = generator.permutation(corpus.counted)
-    # In daily use people validate mostly doubtful offers.
-    doubtful = shuffled[corpus.guesses.max(axis=1).toarray().ravel()[shuffled] < generator.random(len(shuffled))]
-    yield Stage(base, corpus, shuffled[:0], generator.permutation(corpus.lessons))
-    for known in (shuffled[:40], shuffled[:1000], shuffled, doubtful[:250], doubtful):
-        yield Stage(base, corpus, known, generator.permutation(corpus.lessons)[::2])
+    yield Stage(base, corpus, shuffled[:0], generator.permutation(corpus.training_rows))
+    known, ranked = np.split(shuffled, [len(shuffled) * 2 // 3])
+    doubtful = known[corpus.guesses.max(axis=1).toarray().ravel()[known] < generator.random(len(known))]
+    rows = generator.permutation(corpus.training_rows[np.isin(corpus.origins[corpus.training_rows], ranked)])
+    for base_rows, share in ((known[: 30 * FOLDS], 3), (known, 1), (doubtful, 2)):
+        yield Stage(base, corpus, base_rows, rows[::share], own_fold=True)
+
+
+def convention_stages(corpus: Corpus, field_weights: np.ndarray) -> Iterator[Stage]:
+    generator, base = np.random.default_rng(0), PaperRanker(corpus.catalogue, field_weights)
+    shuffled = generator.permutation(corpus.counted)
+    for known, share in ((shuffled[:800], 4), (shuffled, 2)):
+        yield Stage(base, corpus, known, generator.permutation(corpus.training_rows)[::share])
 
 
 def learn_field_weights(corpora: Sequence[Corpus]) -> np.ndarray:
     field_weights = np.ones(WEIGHTS_SHAPE) * [[1.0], [1.0], [0.0], [0.0]]
     # The candidates depend on λ, so a first fit chooses those of the second.
     for stride in (8, 1):
-        parts = [Cosines.of(corpus, corpus.lessons[::stride], field_weights) for corpus in corpora]
+        parts = [Cosines.of(corpus, corpus.training_rows[::stride], field_weights) for corpus in corpora]
         cosines = Cosines(*map(np.concatenate, zip(*parts, strict=True)))
         field_weights = cosines.fit(np.ones(len(cosines.values), bool), LISTWISE, np.zeros(WEIGHTS_SHAPE))
     return field_weights
 
 
 def learn_shortlister(stages: Sequence[Stage]) -> Shortlister:
-    values, relevant, names = [], [], []
-    for stage in stages:
-        for rows, described, _ in stage.examine(BLEND_LESSONS):
-            candidates = best_columns(guess_scores(described.features), BLEND_CANDIDATES)
-            values.append(gather(described.features, candidates))
-            relevant.append(relevance(candidates, stage.corpus.answers[rows]))
-            names = list(described.features)
-    features = np.concatenate(values)
-    blend = fit_linear(features, np.concatenate(relevant), objective=LISTWISE, l2=20).astype(np.float32)
-    listed = np.take_along_axis(features, best_columns(features @ blend, LENGTH)[:, :, None], axis=1)
-    return Shortlister(tuple(names), blend, listed.mean(axis=(0, 1)), np.maximum(listed.std(axis=(0, 1)), 0.05))
+    raw = Shortlister(tuple(FEATURES), np.empty(0), *np.array([[0], [1]], np.float32))
+    examined = (each for stage in stages for each in stage.examine(SCALED_ON))
+    listed = np.concatenate([raw.shortlist(each.described).lists.features for each in examined])
+    return replace(raw, centre=listed.mean(axis=(0, 1)), spread=np.maximum(listed.std(axis=(0, 1)), 0.05))
 
 
-def learn_networks(lessons: Shortlists) -> tuple[Network, ...]:
+def fit_networks(shortlists: Shortlists) -> tuple[Network, ...]:
     networks = []
     for fold in range(FOLDS):
-        start, relevant = Network.random(lessons.lists, HIDDEN, seed=fold), lessons.relevant
-        others = relevant & (lessons.folds != fold)[:, None]
-        networks.append(start.fit(lessons.lists, others, LISTWISE, SCHEDULE, anchor=start.zeroed()))
+        start, relevant = Network.random(shortlists.lists, HIDDEN, seed=fold), shortlists.relevant
+        others = relevant & (shortlists.folds != fold)[:, None]
+        networks.append(start.fit(shortlists.lists, others, LISTWISE, SCHEDULE, anchor=start.zeroed()))
     return tuple(networks)
 
 
-def _confidence(observations: Sequence[Rankings], unvalidated: Sequence[Rankings]) -> Confidence:
+def _in_own_words(corpus: Corpus) -> np.ndarray:
+    """The whole offers whose title is not an official one, as on job boards."""
+    quoting = [verbatim(title) in corpus.catalogue.by_wording for title in corpus.readings.titles]
+    return ~np.array(quoting) & (np.arange(len(quoting)) < len(corpus.examples))
+
+
+def _confidence(observations: Sequence[Rankings], day_one: Sequence[Rankings]) -> Confidence:
+    """The forecast is that of the edition in which Ĉ is lowest."""
     estimator = fit_estimator("evidence-sigmoid", Rankings.concatenate(observations))
-    thresholds = []
-    for rankings in unvalidated:
-        correctness = estimator.predict(rankings)
-        order = np.argsort(-correctness)
-        precise = np.cumsum(rankings.right[order]) >= CAUTIOUS_PRECISION * np.arange(1, len(order) + 1)
-        thresholds.append(correctness[order][precise].min(initial=CAUTIOUS_PRECISION))
-    return Confidence(estimator, round(float(max(thresholds)), 2))
+    estimates = min((estimator.predict(rankings) for rankings in day_one if len(rankings)), key=np.mean, default=[0])
+    forecast = np.quantile(estimates, (np.arange(FORECAST_POINTS) + 0.5) / FORECAST_POINTS)
+    return Confidence(estimator, forecast_threshold(forecast, 0.9), forecast)

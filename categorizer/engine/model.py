@@ -1,24 +1,28 @@
 """A model version: immutable, whole, and safe to share between threads."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
 from scipy.special import softmax
 
-from categorizer.engine.catalogue import Catalogue
 from categorizer.engine.explanations import explain
+from categorizer.engine.features import Batch
 from categorizer.engine.fields import Fields
 from categorizer.engine.glossary import Glossary
+from categorizer.engine.index import CategoryIndex
+from categorizer.engine.languages import readable
 from categorizer.engine.network import Network
 from categorizer.engine.precedents import Precedents
 from categorizer.engine.rankers import FullRanker, PaperRanker, Ranked
-from categorizer.engine.reading import Readings, batches
+from categorizer.engine.reading import Readings, batches, digests
 from categorizer.engine.records import Explanation, Prediction, Suggestion
 from categorizer.engine.shortlist import Shortlister
 from categorizer.engine.storage import pack, unpack
+from categorizer.engine.text_model import TextModel, TextScorer
 from categorizer.engine.titles import TitleIndex
+from categorizer.engine.weights import forecast_threshold
 from correctness.estimators import Estimator
 from correctness.rankings import Rankings
 from offers.records import OfferText
@@ -33,7 +37,8 @@ class Model:
     precedents: Precedents
     estimator: Estimator
     objective: str
-    cautious_threshold: float  # to use while none is certified
+    cautious_threshold: float  # the day-one threshold for 90%
+    forecast: np.ndarray = field(default_factory=lambda: np.empty(0))  # Ĉ of typical job-board offers
 
     @property
     def ranker(self) -> str:
@@ -54,26 +59,30 @@ class Model:
 
     def day_one_threshold(self, target: float) -> float:
         """The threshold for this precision, while none is certified."""
-        return max(self.cautious_threshold, target)
+        return forecast_threshold(self.forecast, target) if len(self.forecast) else max(self.cautious_threshold, target)
 
     def has_seen(self, texts: Sequence[OfferText]) -> np.ndarray:
         """Which offers the default weights recall. They are no evidence of how well the model does on others."""
-        return np.zeros(len(texts), bool)
+        text = self.scorer.catalogue.text
+        return text.model.recalls(digests(texts)) if text and self.ranker == "full" else np.zeros(len(texts), bool)
 
     def predict(self, texts: Sequence[OfferText], top: int = 5) -> list[Prediction]:
         """Suggest `top` categories for each offer, at most a shortlist's length."""
-        catalogue, found = self.scorer.catalogue, []
-        for ranked in map(self.scorer.rank, _read(texts)):
-            found += predictions(catalogue, ranked, self.estimator.predict(ranked.observations(catalogue)), top)
-        return found
+        return [each for batch in self._batches(texts) for each in self._predict(batch, top)]
 
     def predict_with_jobs(self, texts: Sequence[OfferText], top: int = 5) -> list[tuple[Prediction, tuple[str, ...]]]:
         """`predict`, and `jobs` for its suggestions, for little more than the time of the first."""
-        return [(each, ("",) * len(each.suggestions)) for each in self.predict(texts, top)]
+        found: list[tuple[Prediction, tuple[str, ...]]] = []
+        for batch in self._batches(texts):
+            predicted = self._predict(batch, top)
+            suggested = [[suggestion.code for suggestion in each.suggestions] for each in predicted]
+            found += zip(predicted, self._jobs(batch, suggested), strict=True)
+        return found
 
     def jobs(self, texts: Sequence[OfferText], codes: Sequence[Sequence[str]]) -> list[tuple[str, ...]]:
         """For each offer and each of its `codes`, the ROME 4.0 job of that category that fits best, or else ""."""
-        return [("",) * len(own) for own in codes]
+        paired = zip(self._batches(texts), batches(codes), strict=True)
+        return [each for batch, own in paired for each in self._jobs(batch, own)]
 
     def scores(self, texts: Sequence[OfferText]) -> np.ndarray:
         """Offers × categories, in the order of `codes`."""
@@ -95,16 +104,31 @@ class Model:
             figures += list(RUNNERS_UP_SHARE * (1 - prediction.correctness) * softmax(others))
         return np.minimum.accumulate(figures).tolist()
 
+    def _batches(self, texts: Sequence[OfferText]) -> Iterator[Batch]:
+        return (Batch(readings, self.scorer.catalogue, self.precedents) for readings in _read(texts))
+
+    def _predict(self, batch: Batch, top: int) -> list[Prediction]:
+        ranked = self.scorer.rank_batch(batch)
+        correctness = self.estimator.predict(ranked.observations(batch.catalogue))
+        return predictions(batch.catalogue, ranked, correctness * readable(batch.readings, batch.catalogue), top)
+
+    def _jobs(self, batch: Batch, codes: Sequence[Sequence[str]]) -> list[tuple[str, ...]]:
+        if not batch.catalogue.text:
+            return [("",) * len(own) for own in codes]
+        columns, names = batch.catalogue.answers(codes), (*batch.catalogue.glossary.jobs, "")
+        places = np.where(columns >= 0, batch.best_jobs(columns), -1).tolist()
+        return [tuple(names[place] for place in row[: len(own)]) for row, own in zip(places, codes, strict=True)]
+
     def to_bytes(self) -> bytes:
         return pack(self)
 
     @classmethod
     def from_bytes(cls, raw: bytes) -> Self:
-        parts = (Catalogue, Fields, Glossary, TitleIndex, Precedents, Shortlister, Network)
+        parts = (CategoryIndex, Fields, Glossary, TitleIndex, Precedents, Shortlister, Network, TextModel, TextScorer)
         return unpack(bytes(raw), (cls, PaperRanker, FullRanker, *parts))
 
 
-def predictions(catalogue: Catalogue, ranked: Ranked, correctness: np.ndarray, top: int = 5) -> list[Prediction]:
+def predictions(catalogue: CategoryIndex, ranked: Ranked, correctness: np.ndarray, top: int = 5) -> list[Prediction]:
     codes, labels = catalogue.codes, catalogue.labels
 
     def prediction(columns: list[int], scores: list[float], estimate: float, unrecognised: bool) -> Prediction:

@@ -9,12 +9,12 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from categorizer.engine.catalogue import Features
+from categorizer.engine.index import Features
 from categorizer.engine.reading import Readings
 from categorizer.engine.titles import TitleIndex
-from ranking.postings import Grouped, Postings, keep_largest
+from ranking.postings import Postings, keep_largest
 from ranking.ridge import ridge
-from ranking.vectors import TfIdf, Vocabulary, count_cells, inverse_frequencies, tf_idf, unit_rows
+from ranking.vectors import TfIdf, Vocabulary, count_cells, inverse_frequencies, tf_idf, unit_rows, with_values
 
 # Nearest offers are sought through each offer's weightiest terms, and each term's weightiest offers, so that the
 # search costs the same however large Γ grows.
@@ -68,29 +68,40 @@ class Precedents:
         """Offers × cases."""
         return _gist(vectors) @ self.by_term
 
-    def features(self, readings: Readings, guesses: csr_array) -> Features:
-        vectors, category_count = self.vectors(readings), guesses.shape[1]
-        titles, query = self.titles, self.titles.query(readings.title_words)
-        cosines = titles.by_category(titles.cosines(query))
-        neighbours = Grouped(self.similarities(vectors), self.categories, category_count)
-        decided, guessed = self._totals
+    def corrections_for(self, readings: Readings) -> np.ndarray:
+        """Offers × categories: what their words add to the first guess, or take from it."""
+        return self._corrections.scores(self.vectors(readings))
+
+    def confused_with(self, guesses: csr_array) -> np.ndarray:
+        """Offers × categories: the chances of what people decided when the first guess was such."""
         # Each category starts with one imaginary case that confirms its guess.
-        shares = guesses.multiply(1 / (guessed + 1)).tocsr()
-        return {
-            "validated_title": cosines.best(),
-            "validated_title_support": np.log1p(cosines.support()),
-            "neighbour": neighbours.best(),
-            "neighbour_support": np.log1p(20 * neighbours.support()),
-            "correction": self._corrections.scores(vectors),
-            "prior": np.log((decided + 1) / (decided.mean() + 1)),
-            "underrated": np.log((decided + 1) / (guessed + 1)),
-            "confusion": np.log((shares @ self.confusions + shares).toarray() + 0.003),
-        }
+        shares = with_values(guesses, guesses.data / (self._totals[1][guesses.indices] + 1))
+        return (shares @ self.confusions + shares).toarray()
+
+    def features(self, readings: Readings, guesses: csr_array) -> Features:
+        from categorizer.engine.format_one import validation_features  # which reads precedents
+
+        return validation_features(self, readings, guesses)
+
+    @cached_property
+    def prior(self) -> np.ndarray:
+        decided, _ = self._totals
+        return np.log((decided + 1) / (decided.mean() + 1))
+
+    @cached_property
+    def underrated(self) -> np.ndarray:
+        decided, guessed = self._totals
+        return np.log((decided + 1) / (guessed + 1))
 
     @cached_property
     def _totals(self) -> tuple[np.ndarray, np.ndarray]:
         decided = np.bincount(self.categories, minlength=self.confusions.shape[0])
         return decided.astype(np.float32), self.confusions.sum(axis=1)
+
+    @cached_property
+    def overruled(self) -> float:
+        """How often people chose another category than the first guess: much, where they have their own conventions."""
+        return (self.confusions.sum() - self.confusions.trace()) / (self.confusions.sum() + 50)
 
     @cached_property
     def _corrections(self) -> Postings:

@@ -1,6 +1,6 @@
 """The two rankers: the paper's weighted cosines, and the full one that builds on them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -9,12 +9,13 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import logsumexp
 
-from categorizer.engine.catalogue import Catalogue
-from categorizer.engine.features import Described, best_columns, describe, missing_fields
+from categorizer.engine import format_one
+from categorizer.engine.features import FEATURES, Batch, Described, best_columns, missing_fields
+from categorizer.engine.index import CategoryIndex
 from categorizer.engine.network import Lists, Network
 from categorizer.engine.precedents import Precedents
 from categorizer.engine.reading import Readings
-from categorizer.engine.shortlist import LENGTH, Shortlist, Shortlister
+from categorizer.engine.shortlist import LENGTH, Shortlister
 from correctness.rankings import Rankings
 from ranking.postings import Postings
 
@@ -24,6 +25,8 @@ OBSERVED = 10
 KNOWN_SHARE = 0.3
 KNOWN_TERMS = 20
 KNOWN_TITLE = 0.45
+# Nor is it if the text model gives this chance that it names no job, unless people have validated such a title.
+NO_JOB = 0.5
 
 
 class Ranked(NamedTuple):
@@ -46,7 +49,7 @@ class Ranked(NamedTuple):
     def take(self, rows: np.ndarray) -> "Ranked":
         return Ranked(self.columns[rows], self.scores[rows], self.evidence[rows])
 
-    def observations(self, catalogue: Catalogue, answers: np.ndarray | None = None) -> Rankings:
+    def observations(self, catalogue: CategoryIndex, answers: np.ndarray | None = None) -> Rankings:
         """The input of the Ĉ estimators."""
         columns = self.columns[:, :OBSERVED]
         domains = catalogue.domains[columns]
@@ -61,7 +64,7 @@ def relevance(columns: np.ndarray, answers: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class PaperRanker:
-    catalogue: Catalogue
+    catalogue: CategoryIndex
     field_weights: np.ndarray
 
     @cached_property
@@ -81,6 +84,9 @@ class PaperRanker:
         best = np.take_along_axis(scores, columns, axis=1)
         return Ranked.of(columns, best, _gaps(best, missing_fields(readings)), _recognised(readings, vectors))
 
+    def rank_batch(self, batch: Batch) -> Ranked:
+        return self.rank(batch.readings)
+
 
 @dataclass(frozen=True)
 class FullRanker:
@@ -90,7 +96,7 @@ class FullRanker:
     network: Network
 
     @property
-    def catalogue(self) -> Catalogue:
+    def catalogue(self) -> CategoryIndex:
         return self.base.catalogue
 
     @property
@@ -98,29 +104,44 @@ class FullRanker:
         return self.base.field_weights
 
     def scores(self, readings: Readings) -> np.ndarray:
-        """Categories left off the shortlist follow it, in the order of the linear blend."""
-        candidates, lists, blend = self._shortlist(readings)[0]
-        refined = self.network.scores(lists)
-        cut = np.take_along_axis(blend, candidates, axis=1).min(axis=1, keepdims=True)
-        scores = blend - cut + refined.min(axis=1, keepdims=True) - 0.01
+        """Categories that are no candidates follow them, in the order of the first guess."""
+        batch = Batch(readings, self.catalogue, self.precedents)
+        candidates, lists, blend = self.shortlister.shortlist(_examine(batch, self.base, self.shortlister.names)[0])
+        refined, rough = self.network.scores(lists), batch.guess if blend is None else blend
+        scores = rough - rough.max(axis=1, keepdims=True) + refined.min(axis=1, keepdims=True) - 0.01
         np.put_along_axis(scores, candidates, refined, axis=1)
         return scores
 
     def rank(self, readings: Readings) -> Ranked:
-        shortlist, recognised = self._shortlist(readings)
-        return rerank(self.network, shortlist.candidates, shortlist.lists, recognised)
+        return self.rank_batch(Batch(readings, self.catalogue, self.precedents))
 
-    def _shortlist(self, readings: Readings) -> tuple[Shortlist, np.ndarray]:
-        described, recognised = examine(readings, self.base, self.precedents)
-        return self.shortlister.shortlist(described), recognised
+    def rank_batch(self, batch: Batch) -> Ranked:
+        described, recognised = _examine(batch, self.base, self.shortlister.names)
+        candidates, lists, _ = self.shortlister.shortlist(described)
+        return rerank(self.network, candidates, lists, recognised)
 
 
-def examine(readings: Readings, base: PaperRanker, precedents: Precedents) -> tuple[Described, np.ndarray]:
+def examine(
+    readings: Readings, base: PaperRanker, precedents: Precedents, names: Iterable[str] = FEATURES
+) -> tuple[Described, np.ndarray]:
     """The full ranker's features, and whether each offer is recognised."""
-    vectors = base.catalogue.fields.offer_vectors(readings)
-    described = describe(readings, vectors, base.catalogue, base.folded, precedents)
-    closest = np.maximum(described.features["job_title"], described.features["validated_title"]).max(axis=1)
-    return described, _recognised(readings, vectors) | (closest >= KNOWN_TITLE)
+    return _examine(Batch(readings, base.catalogue, precedents), base, names)
+
+
+def _examine(batch: Batch, base: PaperRanker, names: Iterable[str]) -> tuple[Described, np.ndarray]:
+    readings, catalogue = batch.readings, batch.catalogue
+    if not catalogue.text:
+        vectors = catalogue.fields.offer_vectors(readings)
+        described = format_one.describe(readings, vectors, catalogue, base.folded, batch.precedents)
+        titles = (described.features[name] for name in ("job_title", "validated_title"))
+        return described, _recognised(readings, vectors) | _near(*titles)
+    known, read = sum(counts.sum(axis=1) for counts in batch.term_counts), readings.lengths[:, :3].sum(axis=1)
+    worded = (known > KNOWN_SHARE * read) | (known >= KNOWN_TERMS) | _near(batch.official.best, batch.market.best)
+    return batch.describe(names), worded & (batch.text.jobs[-1] < NO_JOB) | _near(batch.validated.best)
+
+
+def _near(*title_matches: np.ndarray) -> np.ndarray:
+    return np.any([matches.max(axis=1) >= KNOWN_TITLE for matches in title_matches], axis=0)
 
 
 def rerank(network: Network, candidates: np.ndarray, lists: Lists, recognised: np.ndarray) -> Ranked:

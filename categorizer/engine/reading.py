@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import blake2b
 from typing import Self, TypeVar
 
 import numpy as np
@@ -10,13 +11,16 @@ from scipy.sparse import csr_array
 
 from offers.records import OfferText
 from ranking.job_titles import title_words
-from ranking.terms import number_terms
+from ranking.terms import number_terms, terms
 from ranking.vectors import Vocabulary, cell_rows, count_cells
+from ranking.words import words
 
 # Characters read in each field. What follows is boilerplate, and would only cost time.
 LIMITS = (300, 10_000, 4_000, 2_000)
 # Offers scored at a time, which bounds memory.
 BATCH = 512
+OPENING = 600
+ENGLISH_MARKERS = "and the of to with you we our is are"
 
 Item = TypeVar("Item")
 
@@ -26,19 +30,22 @@ class Readings:
     terms: list[str]
     fields: tuple[csr_array, ...]  # for each of OFFER_FIELDS, offers × terms, with a cell for each occurrence
     titles: list[str]
+    openings: Sequence[str] = ()  # of the descriptions
 
     @classmethod
     def of(cls, texts: Sequence[OfferText]) -> Self:
         terms, found = number_terms(text[field][:limit] for field, limit in enumerate(LIMITS) for text in texts)
         fields = tuple(found[field * len(texts) : (field + 1) * len(texts)] for field in range(len(LIMITS)))
-        return cls(terms, fields, [text.title[: LIMITS[0]] for text in texts])
+        titles, openings = [text.title[: LIMITS[0]] for text in texts], [text.description[:OPENING] for text in texts]
+        return cls(terms, fields, titles, openings)
 
     def __len__(self) -> int:
         return len(self.titles)
 
     def take(self, rows: np.ndarray | Sequence[int]) -> "Readings":
         rows = np.asarray(rows, int)
-        return Readings(self.terms, tuple(field[rows] for field in self.fields), [self.titles[row] for row in rows])
+        titles, openings = ([each[row] for row in rows] if each else [] for each in (self.titles, self.openings))
+        return Readings(self.terms, tuple(field[rows] for field in self.fields), titles, openings)
 
     @cached_property
     def title_words(self) -> list[list[str]]:
@@ -48,6 +55,16 @@ class Readings:
     def lengths(self) -> np.ndarray:
         """Offers × fields, in terms."""
         return np.column_stack([np.diff(field.indptr) for field in self.fields])
+
+    @cached_property
+    def englishness(self) -> np.ndarray:
+        """From 0 to 1, by the share of English function words in each description."""
+        marked = np.fromiter(map(frozenset(terms(ENGLISH_MARKERS)).__contains__, self.terms), bool, len(self.terms))
+        return np.minimum(10 * self.count_marked(marked)[:, 1] / (self.lengths[:, 1] + 1), 1)
+
+    def count_marked(self, marked: np.ndarray) -> np.ndarray:
+        """Offers × fields: the occurrences of the terms that are marked."""
+        return np.column_stack([field @ marked.astype(np.float32) for field in self.fields])
 
     def counts(self, vocabulary: Vocabulary, *mixes: Sequence[int]) -> list[csr_array]:
         """For each mix of fields, offers × the vocabulary. A field that a mix repeats counts as many times."""
@@ -63,6 +80,16 @@ class Readings:
 
 def shortened(text: OfferText) -> OfferText:
     return OfferText(*(field[:limit] for field, limit in zip(text, LIMITS, strict=True)))
+
+
+def opening(text: OfferText) -> bytes:
+    """What identifies an offer, however a file or a page spelled it."""
+    return " ".join(words(f"{text.title} {text.description[:300]}")).encode()
+
+
+def digests(texts: Sequence[OfferText]) -> np.ndarray:
+    # An import cleans the text, which moves the cut: only the words well before it count.
+    return np.frombuffer(b"".join(blake2b(opening(text)[:200], digest_size=8).digest() for text in texts), np.uint64)
 
 
 def batches(items: Sequence[Item]) -> Iterator[Sequence[Item]]:

@@ -14,8 +14,10 @@ from correctness.estimators import Estimator, load_estimator
 from ranking.vectors import TfIdf, Vocabulary
 
 # The stored form is the records' class and field names: renaming one calls for a new number.
-FORMAT = 1
+# Format 2 added the text model and the lexicon, in fields that have defaults, so format 1 reads the same way.
+FORMAT = 2
 MANIFEST = "manifest.json"
+FORMER_NAMES = {"Catalogue": "CategoryIndex"}
 
 
 class UnreadableModel(ValueError):
@@ -53,7 +55,9 @@ def pack(root: object) -> bytes:
         archive.writestr(zipfile.ZipInfo(MANIFEST), manifest, zipfile.ZIP_DEFLATED, 3)
         for number, array in enumerate(arrays):
             np.save(content := io.BytesIO(), array, allow_pickle=False)
-            archive.writestr(zipfile.ZipInfo(f"{number}.npy"), content.getvalue(), zipfile.ZIP_DEFLATED, 3)
+            # Unsigned arrays are hashes and packed vectors, which would take long to compress and not shrink.
+            method = zipfile.ZIP_STORED if array.dtype.kind == "u" else zipfile.ZIP_DEFLATED
+            archive.writestr(zipfile.ZipInfo(f"{number}.npy"), content.getvalue(), method, 3)
     return buffer.getvalue()
 
 
@@ -61,8 +65,8 @@ def unpack(raw: bytes, types: tuple[type, ...]) -> Any:
     try:
         with zipfile.ZipFile(io.BytesIO(raw)) as archive:
             manifest = json.loads(archive.read(MANIFEST))
-            if manifest["format"] != FORMAT:
-                raise UnreadableModel(f"This model is in format {manifest['format']}; this Romulus reads {FORMAT}.")
+            if manifest["format"] not in range(1, FORMAT + 1):
+                raise UnreadableModel(f"This model is in format {manifest['format']}; this Romulus stops at {FORMAT}.")
             return _Reader(archive, types).decode(manifest["root"])
     except (zipfile.BadZipFile, zlib.error, KeyError) as error:
         raise UnreadableModel("This is not a stored model, or it is damaged.") from error
@@ -93,6 +97,7 @@ class _Reader:
             case {"same": number}:
                 return self.records[number]
             case {"record": kind, "fields": members}:
-                self.records.append(self.types[kind](**{name: self.decode(item) for name, item in members.items()}))
+                values = {name: self.decode(item) for name, item in members.items()}
+                self.records.append(self.types[FORMER_NAMES.get(kind, kind)](**values))
                 return self.records[-1]
         return node

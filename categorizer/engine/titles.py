@@ -1,18 +1,17 @@
-"""Matches an offer's title with known titles one by one, forgiving typos and derived forms."""
+"""Matches an offer's title with known titles: quickly by their words, or forgiving typos and derived forms."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
-from categorizer.engine.reading import batches
 from ranking.postings import Grouped, keep_cells
 from ranking.terms import character_grams
 from ranking.vectors import Document, Vocabulary, cell_rows, inverse_frequencies, unit_rows, with_values
+from ranking.word_sets import WordSets
 
 # Two words whose character n-grams have a lower cosine are unrelated.
 LEAST_LIKENESS = 0.35
@@ -41,6 +40,27 @@ class Query(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Matches:
+    """The known titles that offers' titles contain. Its properties are offers × categories."""
+
+    index: "TitleIndex"
+    cosines: csr_array  # offers × known titles
+    leading_shares: csr_array  # the same, where an offer's first words count most
+
+    @cached_property
+    def best(self) -> np.ndarray:
+        return self.index.by_category(self.cosines).best()
+
+    @property
+    def leading(self) -> np.ndarray:
+        return self.index.by_category(self.leading_shares).best()
+
+    @property
+    def support(self) -> np.ndarray:
+        return self.index.by_category(self.cosines).support()
+
+
+@dataclass(frozen=True)
 class TitleIndex:
     """Titles that each belong to a category: the ROME's job titles, or those of validated offers."""
 
@@ -56,15 +76,12 @@ class TitleIndex:
         places = _places(vocabulary, titles)
         return cls(vocabulary, inverse_frequencies(places), places, categories, category_count)
 
+    def matches(self, titles: Sequence[Document]) -> Matches:
+        return Matches(self, *self._word_sets.find(titles))
+
     def query(self, titles: Sequence[Document]) -> Query:
-        columns, met = self.vocabulary.columns, sorted(set(chain.from_iterable(titles)))
-        known, unknown = ([word for word in met if (word in columns) is side] for side in (True, False))
-        rows = np.array([columns[word] for word in known], int)
-        rarity, likeness = (values[rows] for values in self._among_known)
-        if unknown:
-            more_rarity, more_likeness = self._resemblances(unknown)
-            rarity, likeness = np.append(rarity, more_rarity), vstack([likeness, more_likeness], format="csr")
-        return Query(_places(Vocabulary(known + unknown), titles), rarity, likeness)
+        met = Vocabulary.of(titles)
+        return Query(_places(met, titles), *self._resemblances(met.terms))
 
     def cosines(self, query: Query) -> csr_array:
         """Offers × known titles."""
@@ -91,9 +108,8 @@ class TitleIndex:
         return rarity, likeness
 
     @cached_property
-    def _among_known(self) -> tuple[np.ndarray, csr_array]:
-        rarities, rows = zip(*map(self._resemblances, batches(self.vocabulary.terms)), strict=True)
-        return np.concatenate(rarities), vstack(rows, format="csr")
+    def _word_sets(self) -> WordSets:
+        return WordSets(self.vocabulary, self.places, self.idf, UNKNOWN_WEIGHT * self.idf.max(initial=1))
 
     @cached_property
     def _spellings(self) -> tuple[Vocabulary, csr_array]:

@@ -1,20 +1,21 @@
 """Trains a model on Γ, and predicts each validation from the other folds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from categorizer.engine.catalogue import Catalogue
 from categorizer.engine.corpus import FOLDS, Corpus
-from categorizer.engine.lessons import Cosines, Shortlists, examine_out_of_fold
+from categorizer.engine.index import CategoryIndex
+from categorizer.engine.languages import readable
 from categorizer.engine.model import Model, predictions
 from categorizer.engine.network import Network, Schedule
 from categorizer.engine.precedents import Precedents
 from categorizer.engine.rankers import FullRanker, PaperRanker, Ranked
-from categorizer.engine.reading import batches
+from categorizer.engine.reading import batches, digests
 from categorizer.engine.records import RANKERS, Example, Prediction
+from categorizer.engine.training_data import Cosines, Shortlists, examine_out_of_fold
 from categorizer.engine.weights import Weights, default_weights
 from correctness.estimators import Estimator, fit_estimator
 from correctness.rankings import Rankings
@@ -23,11 +24,12 @@ from ontology.records import EditionRecord
 from ranking.objectives import OBJECTIVES, Objective
 
 DEFAULT_OBJECTIVE = "listwise"
-# The default networks weigh as much as this many lessons.
+# The default networks weigh as much as this many offers.
 DEFAULTS_WORTH = 2000
 EPOCHS = 4
 STEP = 0.003
 PULL = 0.05
+FIELD_WEIGHTS_SAMPLE = 2000
 
 Progress = Callable[[float], None]
 
@@ -67,7 +69,7 @@ class Trainer:
         self.ranker = ranker
         self.progress = progress or (lambda share: None)
         self.weights = weights or default_weights()
-        self.corpus = Corpus(Catalogue.of(edition), examples)
+        self.corpus = Corpus(CategoryIndex.of(edition, self.weights.text_model), examples)
         self.progress(0.1)
 
     def train(self, objective: str | None = None) -> Training:
@@ -82,46 +84,52 @@ class Trainer:
         self.progress(0.9)
         observations = ranked.observations(corpus.catalogue, corpus.answers)
         estimator, correctness = self._estimate(observations, default.estimator)
-        model = Model(scorer, self._precedents, estimator, objective, default.cautious_threshold)
+        model = Model(scorer, self._precedents, estimator, objective, default.cautious_threshold, default.forecast)
         self.progress(1.0)
         return Training(model, predictions(corpus.catalogue, ranked, correctness)[:count], observations[:count])
 
     def _paper(self, objective: Objective) -> tuple[PaperRanker | FullRanker, Ranked]:
-        *by_fold, whole = self._bases(objective)
+        *by_fold, whole = self._paper_rankers(objective, self._cosines, self.corpus.training_rows, range(FOLDS + 1))
         return whole, rank_out_of_fold(self.corpus, by_fold)
 
     def _full(self, objective: Objective) -> tuple[PaperRanker | FullRanker, Ranked]:
         networks = self.weights.networks
         if self.corpus.examples:
-            lessons = self._shortlists.take(self.corpus.lessons)
+            lists = self._shortlists.take(self.corpus.training_rows)
             networks = tuple(
-                _tuned(network, lessons.take(lessons.folds != fold), objective) for fold, network in enumerate(networks)
+                _tuned(network, lists.take(lists.folds != fold), objective) for fold, network in enumerate(networks)
             )
-        ranker = FullRanker(self._full_bases[-1], self._precedents, self.weights.shortlister, Network.average(networks))
+        ranker = FullRanker(self._base, self._precedents, self.weights.shortlister, Network.average(networks))
         return ranker, self._shortlists.rank(networks) if self.corpus.examples else ranker.rank(self.corpus.readings)
 
-    def _bases(self, objective: Objective) -> list[PaperRanker]:
-        """The paper's ranker for each fold, learned on the others, then the one learned on all."""
-        catalogue, prior = self.corpus.catalogue, self.weights.field_weights
-        if not self.corpus.examples:
-            return [PaperRanker(catalogue, prior)] * (FOLDS + 1)
-        folds = self.corpus.folds[self.corpus.lessons]
-        return [PaperRanker(catalogue, self._cosines.fit(folds != fold, objective, prior)) for fold in range(FOLDS + 1)]
+    def _paper_rankers(
+        self, objective: Objective, cosines: Cosines, rows: np.ndarray, left_out: Iterable[int]
+    ) -> list[PaperRanker]:
+        """One without each of these folds."""
+        catalogue, prior, folds = self.corpus.catalogue, self.weights.field_weights, self.corpus.folds[rows]
+        return [
+            PaperRanker(catalogue, cosines.fit(folds != fold, objective, prior) if len(rows) else prior)
+            for fold in left_out
+        ]
 
     def _estimate(self, observations: Rankings, prior: Estimator) -> tuple[Estimator, np.ndarray]:
-        corpus, lessons = self.corpus, self.corpus.lessons
+        corpus, rows = self.corpus, self.corpus.training_rows
         if not corpus.examples:
             return prior, np.empty(0)
-        estimator = select_estimator(observations[lessons], corpus.folds[lessons], prior).estimator
+        if self.ranker == "full" and (text := corpus.catalogue.text):
+            # The text model recalls the offers that it learned from: Ĉ would learn to trust it blindly.
+            recalled = text.model.recalls(digests([example.text for example in corpus.examples]))
+            rows = rows[~recalled[corpus.origins[rows]]]
+        estimator = select_estimator(observations[rows], corpus.folds[rows], prior).estimator
         correctness = np.empty(len(observations))
         for fold in np.unique(corpus.folds):
-            others = fit_estimator(estimator.name, observations[corpus.outside(lessons, fold)], prior)
+            others = fit_estimator(estimator.name, observations[corpus.outside(rows, fold)], prior)
             correctness[corpus.folds == fold] = others.predict(observations[corpus.folds == fold])
-        return estimator, correctness
+        return estimator, correctness * readable(corpus.readings, corpus.catalogue)
 
     @cached_property
     def _cosines(self) -> Cosines:
-        cosines = Cosines.of(self.corpus, self.corpus.lessons, self.weights.field_weights)
+        cosines = Cosines.of(self.corpus, self.corpus.training_rows, self.weights.field_weights)
         self.progress(0.25)
         return cosines
 
@@ -130,15 +138,18 @@ class Trainer:
         return self.corpus.precedents(self.corpus.counted)
 
     @cached_property
-    def _full_bases(self) -> list[PaperRanker]:
-        # The network expects the cosines on the scale that the listwise loss gives them.
-        return self._bases(OBJECTIVES["listwise"])
+    def _base(self) -> PaperRanker:
+        """The full ranker's scores owe nothing to λ, which only tells admins what fields count: a sample will do."""
+        rows = self.corpus.training_rows[:: 1 + len(self.corpus.training_rows) // FIELD_WEIGHTS_SAMPLE]
+        cosines = Cosines.of(self.corpus, rows, self.weights.field_weights)
+        return self._paper_rankers(OBJECTIVES["listwise"], cosines, rows, [FOLDS])[0]
 
     @cached_property
     def _shortlists(self) -> Shortlists:
         corpus, rows = self.corpus, np.arange(len(self.corpus.readings))
+        names = self.weights.shortlister.names
         examined = examine_out_of_fold(
-            corpus, rows, corpus.counted, self._full_bases, lambda share: self.progress(0.4 + 0.4 * share)
+            corpus, rows, corpus.counted, [self._base] * FOLDS, lambda share: self.progress(0.4 + 0.4 * share), names
         )
         shortlists = Shortlists.of(corpus, examined, self.weights.shortlister)
         return shortlists.take(np.argsort(shortlists.rows))
@@ -155,8 +166,8 @@ def rank_out_of_fold(corpus: Corpus, rankers: Sequence[PaperRanker]) -> Ranked:
     return Ranked.concatenate(parts).take(np.argsort(np.concatenate(places)))
 
 
-def _tuned(network: Network, lessons: Shortlists, objective: Objective) -> Network:
-    """Few lessons take small steps on a short leash, so they cannot undo the defaults."""
-    trust = (len(lessons.rows) + 1) / (len(lessons.rows) + DEFAULTS_WORTH)
+def _tuned(network: Network, shortlists: Shortlists, objective: Objective) -> Network:
+    """Few offers take small steps on a short leash, so they cannot undo the defaults."""
+    trust = (len(shortlists.rows) + 1) / (len(shortlists.rows) + DEFAULTS_WORTH)
     schedule = Schedule(EPOCHS, STEP * trust, PULL / trust)
-    return network.fit(lessons.lists, lessons.relevant, objective, schedule, anchor=network)
+    return network.fit(shortlists.lists, shortlists.relevant, objective, schedule, anchor=network)

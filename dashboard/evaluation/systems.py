@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from categorizer.engine import Example, Model, Trainer
+from categorizer.engine.weights import count_recalled
 from categorizer.versions import active_version
 from correctness.estimators import Estimator
 from correctness.evaluation import FOLDS, Fold, Spread, two_level_folds
@@ -59,6 +60,11 @@ def evaluate_offers(
             f"{doubtful:,} of these validations come from the review queue or an unrepresentative import, not from a "
             "fair sample. Such offers are harder than most: the dashboard gives the figures for incoming offers."
         )
+    if ranker == "full" and (recalled := count_recalled([text for _, text in judged])):
+        evaluation.caveat = (
+            f"{evaluation.caveat} The default weights were learned on {recalled:,} of these offers, which flatters the "
+            "figures: evaluate on your own."
+        ).strip()
     return evaluation
 
 

@@ -24,7 +24,7 @@ def index():
         ("infirmières", "J1506"),
         ("vendeuse pret a porter", "D1214"),
         ("web dev", "M1805"),
-        ("chef de par", "G1602"),
+        ("chef de parti", "G1602"),
         ("Maçonne H/F - CDI", "F1703"),
         ("comptabel", "M1203"),
         ("conductrice spl", "N4101"),

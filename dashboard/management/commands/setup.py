@@ -10,6 +10,7 @@ from django.contrib.auth.models import Group
 from django.core.management import call_command
 from django.db import transaction
 
+from categorizer.training import has_older_weights
 from categorizer.versions import active_version
 from offers.validations import stranded_decisions, validations
 from ontology.catalogue import Catalogue, catalogue_of
@@ -62,6 +63,8 @@ class Command(RomulusCommand):
         self.stdout.write(f"In use: {name}; {edition.categories.count()} categories; {active_version()}.")
         if edition.is_starter:
             self.say(f"To load the official ROME: romulus setup --rome {settings.ROME_URL} (or a zip or folder)")
+        if has_older_weights(active_version()):
+            self.say("This release has newer default weights than that model: run `romulus train` to use them.")
         if link := invitation():
             self.say(link)
 

@@ -93,7 +93,7 @@ def test_a_stored_model_holds_plain_arrays_and_no_offer_text():
     raw = train(small_edition(), [*invented(16), Example(99, text, ("D1102",), 99)]).model.to_bytes()
     with zipfile.ZipFile(io.BytesIO(raw)) as archive:
         manifest, *arrays = map(archive.read, archive.namelist())
-    assert all(np.load(io.BytesIO(array), allow_pickle=False).dtype.kind in "fi" for array in arrays)
+    assert all(np.load(io.BytesIO(array), allow_pickle=False).dtype.kind in "fiu" for array in arrays)
     assert b"wilhelmin" not in manifest.lower()
     assert b"Zorglub" not in manifest
 

@@ -4,7 +4,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from categorizer.engine.catalogue import Catalogue
+from categorizer.engine.index import CategoryIndex
 from categorizer.engine.rankers import PaperRanker
 from categorizer.engine.reading import Readings
 from offers.records import OfferText
@@ -48,7 +48,7 @@ def plain_scores(offer, categories, weights):
 
 @pytest.fixture(scope="module")
 def ranker():
-    return PaperRanker(Catalogue.of(small_edition()), np.random.default_rng(0).normal(size=(4, 14)))
+    return PaperRanker(CategoryIndex.of(small_edition()), np.random.default_rng(0).normal(size=(4, 14)))
 
 
 def test_the_fast_scorer_equals_the_formula_written_out_plainly(ranker):

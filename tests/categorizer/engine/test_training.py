@@ -73,7 +73,7 @@ def test_out_of_fold_predictions_never_see_their_own_answer_nor_a_reposts(ranker
         return train(small_edition(), invented(30) + reposts, ranker=ranker).out_of_fold[-2:]
 
     for one, other in zip(last_two("D1102"), last_two("F1703"), strict=True):
-        # An answer is evidence in the other folds' lessons, so it can move its own fold's weights by a hair.
+        # An answer is evidence in the other folds' features, so it can move its own fold's weights by a hair.
         assert {each.code: each.score for each in one.suggestions} == pytest.approx(
             {each.code: each.score for each in other.suggestions}, abs=0.01
         )

@@ -1,12 +1,12 @@
 """Turns a corpus into what the weights learn from: candidates, their features, and which are right."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from categorizer.engine.corpus import FOLDS, Corpus
-from categorizer.engine.features import Described, best_columns
+from categorizer.engine.features import FEATURES, Described, best_columns
 from categorizer.engine.fields import WEIGHTS_SHAPE
 from categorizer.engine.network import Lists, Network
 from categorizer.engine.rankers import PaperRanker, Ranked, examine, relevance, rerank
@@ -20,7 +20,7 @@ FIELD_WEIGHTS_PULL = 60.0
 
 
 class Cosines(NamedTuple):
-    """The 56 cosines of each lesson's likeliest categories."""
+    """The 56 cosines of each row's likeliest categories."""
 
     values: np.ndarray
     relevant: np.ndarray
@@ -37,7 +37,7 @@ class Cosines(NamedTuple):
         return cls(np.concatenate(values), np.concatenate(relevant))
 
     def fit(self, kept: np.ndarray, objective: Objective, prior: np.ndarray) -> np.ndarray:
-        """λ, learned on the kept lessons."""
+        """λ, learned on the kept rows."""
         kept = kept & self.relevant.any(axis=1)
         weights = fit_linear(
             self.values[kept], self.relevant[kept], objective=objective, l2=FIELD_WEIGHTS_PULL, prior=prior.ravel()
@@ -98,11 +98,12 @@ def examine_out_of_fold(
     known: np.ndarray,
     bases: Sequence[PaperRanker],
     progress: Callable[[float], None] = lambda share: None,
+    names: Iterable[str] = FEATURES,
 ) -> Iterator[Examined]:
     """Compute the features of `rows`, batch by batch, from the `known` examples of the other folds."""
     done = 0
     for fold in np.unique(corpus.folds[rows]):
         precedents = corpus.precedents(corpus.outside(known, fold))
         for batch in batches(rows[corpus.folds[rows] == fold].tolist()):
-            yield Examined(np.array(batch), *examine(corpus.readings.take(batch), bases[fold], precedents))
+            yield Examined(np.array(batch), *examine(corpus.readings.take(batch), bases[fold], precedents, names))
             progress((done := done + len(batch)) / len(rows))

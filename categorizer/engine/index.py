@@ -1,6 +1,6 @@
-"""An edition of the ROME indexed for ranking, and what it alone says of each offer and category."""
+"""An edition of the ROME indexed for ranking, beside the lexicon and the text model."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,18 +12,20 @@ from scipy.sparse import csr_array
 from categorizer.engine.fields import Fields
 from categorizer.engine.glossary import Entries, Glossary
 from categorizer.engine.reading import Readings
+from categorizer.engine.text_model import TextModel, TextScorer
 from categorizer.engine.titles import TitleIndex
 from ontology.records import EditionRecord, JobTitleRecord
 from ranking.job_titles import title_words, verbatim
-from ranking.postings import Postings, presence
+from ranking.postings import Postings
+from ranking.spelling import Speller
 from ranking.vectors import bm25
 
-# Offers × categories arrays by name. One that is the same for every offer may be a single row.
+# Offers × categories arrays by name. One that is the same for every offer, or every category, is one row or column.
 Features = dict[str, np.ndarray]
 
 
 @dataclass(frozen=True)
-class Catalogue:
+class CategoryIndex:
     codes: tuple[str, ...]
     labels: tuple[str, ...]
     fields: Fields
@@ -32,9 +34,12 @@ class Catalogue:
     title_labels: tuple[str, ...]
     title_codes: tuple[str, ...]
     glossary: Glossary
+    text: TextScorer | None = None  # a model in format 1 has none
 
     @classmethod
-    def of(cls, edition: EditionRecord) -> Self:
+    def of(cls, edition: EditionRecord, text_model: TextModel | None = None) -> Self:
+        from categorizer.engine.weights import default_weights  # which is made of parts that read a catalogue
+
         categories = edition.categories
         owned = [(index, title) for index, category in enumerate(categories) for title in category.job_titles]
         owned += [(index, JobTitleRecord(category.label)) for index, category in enumerate(categories)]
@@ -42,6 +47,7 @@ class Catalogue:
         owners = np.array([index for index, _ in owned], np.int32)
         entries = Entries(edition)
         fields = Fields.of(categories, entries.documents)
+        text_model = text_model or default_weights().text_model
         return cls(
             codes=tuple(category.code for category in categories),
             labels=tuple(category.label for category in categories),
@@ -50,6 +56,7 @@ class Catalogue:
             title_labels=labels,
             title_codes=tuple(title.code for _, title in owned),
             glossary=Glossary.of(entries, fields.vocabulary),
+            text=text_model and TextScorer.of(text_model, entries.jobs, entries.homes),
         )
 
     @cached_property
@@ -65,6 +72,30 @@ class Catalogue:
     def bm25_weights(self) -> csr_array:
         return bm25(self.fields.documents)
 
+    @cached_property
+    def bm25_postings(self) -> Postings:
+        return Postings(self.bm25_weights)
+
+    @cached_property
+    def title_counts(self) -> np.ndarray:
+        return np.log(np.bincount(self.titles.categories), dtype=np.float32)
+
+    @cached_property
+    def by_wording(self) -> dict[str, list[int]]:
+        """The rows of the job titles, by their exact wording."""
+        rows = defaultdict(list)
+        for row, label in enumerate(self.title_labels):
+            rows[verbatim(label)].append(row)
+        return dict(rows)
+
+    def quoted(self, titles: Sequence[str]) -> np.ndarray:
+        """Whether a title is word for word a job title, and one that spells out both genders, as the ROME does."""
+        quoted = np.zeros((2, len(titles), len(self.codes)), np.float32)
+        for row, own in enumerate(titles):
+            for title in self.by_wording.get(verbatim(own), ()):
+                quoted[:, row, self.titles.categories[title]] = 1, " / " in self.title_labels[title]
+        return quoted
+
     def answers(self, codes: Sequence[Sequence[str]]) -> np.ndarray:
         """Each offer's right columns, padded with -1. A code from another edition is left out."""
         answers = np.full((len(codes), max([1, *map(len, codes)])), -1)
@@ -73,45 +104,13 @@ class Catalogue:
         return answers
 
     def features(self, readings: Readings, vectors: list[csr_array]) -> Features:
-        titles, query = self.titles, self.titles.query(readings.title_words)
-        cosines = titles.by_category(titles.cosines(query))
-        quoted, quoted_pair = self._quoted(readings)
-        return {
-            "job_title": cosines.best(),
-            "job_title_support": np.log1p(cosines.support()),
-            "job_title_leading": titles.by_category(titles.leading_cosines(query)).best(),
-            "job_title_quoted": quoted,
-            "job_title_pair_quoted": quoted_pair,
-            "job_title_count": np.log(np.bincount(titles.categories), dtype=np.float32),
-            "bm25_title": _relative(self._bm25.scores(presence(vectors[0]))),
-            "bm25_description": _relative(self._bm25.scores(presence(vectors[1]))),
-            "glossary_title": self.glossary.title_matches(readings.title_words),
-            "glossary_description": _relative(self.glossary.bm25_scores(vectors[1])),
-        }
+        from categorizer.engine.format_one import ontology_features  # which reads a catalogue
 
-    def _quoted(self, readings: Readings) -> np.ndarray:
-        """Whether the title is word for word a job title, and one that spells out both genders, as the ROME does.
-
-        Whoever wrote such a title picked it from the ROME, which makes its category nearly certain.
-        """
-        quoted = np.zeros((2, len(readings), len(self.codes)), np.float32)
-        for row, own in enumerate(readings.titles):
-            for title in self._verbatim.get(verbatim(own), ()):
-                quoted[:, row, self.titles.categories[title]] = 1, " / " in self.title_labels[title]
-        return quoted
+        return ontology_features(self, readings, vectors)
 
     @cached_property
-    def _verbatim(self) -> dict[str, list[int]]:
-        rows = defaultdict(list)
-        for row, label in enumerate(self.title_labels):
-            rows[verbatim(label)].append(row)
-        return dict(rows)
-
-    @cached_property
-    def _bm25(self) -> Postings:
-        return Postings(self.bm25_weights)
-
-
-def _relative(scores: np.ndarray) -> np.ndarray:
-    """BM25 grows with the offer's length; its ratio to the best one does not."""
-    return scores / (scores.max(axis=1, keepdims=True) + 1)
+    def speller(self) -> Speller:
+        uses: Counter[str] = Counter()
+        for index in (self.titles, self.glossary.titles):
+            uses.update(dict(zip(index.vocabulary.terms, np.bincount(index.places.indices).tolist(), strict=True)))
+        return Speller(uses, self.text.model if self.text else ())

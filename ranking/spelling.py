@@ -1,0 +1,54 @@
+"""Mends a title's slips of the keyboard: one wrong, missing, extra or swapped letter, or a missing space."""
+
+from collections.abc import Container, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import chain
+from string import ascii_lowercase
+
+from ranking.job_titles import title_words
+
+# A shorter word is one letter away from too many others.
+SHORTEST_MENDED = 5
+SHORTEST_PART = 3
+LONGEST_MENDED = 30
+# Only words that several titles use are proposed: a rare one is less likely than a name that nobody listed.
+LEAST_USES = 3
+
+
+class Speller:
+    def __init__(self, uses: Mapping[str, float], others: Container[str] = ()) -> None:
+        """`uses` counts the titles that have each word. `others` are real words too, and are left as they are."""
+        self._uses, self._others = uses, others
+        self._mended = lru_cache(maxsize=50_000)(self._mend)
+
+    def mend(self, words: Sequence[str]) -> list[str]:
+        return list(dict.fromkeys(chain.from_iterable(map(self._mended, words))))
+
+    def _mend(self, word: str) -> Sequence[str]:
+        if word in self._uses or not SHORTEST_MENDED <= len(word) <= LONGEST_MENDED or word in self._others:
+            return (word,)
+        readings = [*([near] for near in sorted(self._uses.keys() & _neighbours(word))), *self._splits(word)]
+        best = max(readings, key=self._likelihood, default=None)
+        return best if best and self._likelihood(best) >= LEAST_USES else (word,)
+
+    def _splits(self, word: str) -> Iterator[list[str]]:
+        for cut in range(SHORTEST_PART, len(word) - SHORTEST_PART + 1):
+            for link in ("", "de", "d"):
+                if word.startswith(link, cut) and word[cut + len(link) :] in self._uses:
+                    parts = title_words(f"{word[:cut]} {word[cut + len(link) :]}")
+                    if len(parts) > 1 and len(word) > 2 * SHORTEST_PART + 1:
+                        yield parts
+
+    def _likelihood(self, words: Sequence[str]) -> float:
+        return min(self._uses.get(word, 0) for word in words) / len(words)
+
+
+def _neighbours(word: str) -> Iterator[str]:
+    """People seldom get the first letter wrong."""
+    for cut in range(1, len(word) + 1):
+        start, end = word[:cut], word[cut:]
+        yield start + end[1:]
+        yield start + end[1:2] + end[:1] + end[2:]
+        for letter in ascii_lowercase:
+            yield start + letter + end
+            yield start + letter + end[1:]
