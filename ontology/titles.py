@@ -1,15 +1,19 @@
 """Tell job titles from other texts: the ROME knows what they look like."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import chain
 
+from ontology.lexicon import read_lexicon
 from ranking.words import fold
 from romulus.tables.text import mend_accents
 
 LONGEST_TITLE = 15  # words
 CONVINCING = 0.5  # share of the values
 _GENDERS = re.compile(r"\b(?:[HM] ?[/-] ?[FW]|F ?[/-] ?[HM])\b", re.IGNORECASE)
+_DOERS = ("eur", "ier", "iste", "ien")
 _WORD = re.compile(r"[^\W\d_]{3}")
 _BEFORE_THE_JOB = frozenset(
     fold("un une le la cdi cdd stage alternance intérim urgent recherche senior junior").split()
@@ -42,7 +46,14 @@ def is_title(value: str) -> bool:
 @cache
 def _job_nouns() -> tuple[frozenset[str], frozenset[str]]:
     """A title opens with its job in French, and ends with it in English."""
-    from ontology.starter import read_starter
+    jobs = read_lexicon().values()
+    french = _nouns_at(0, (title for job in jobs for title in job.french.titles))
+    return french, _nouns_at(-1, (title for job in jobs for title in job.english.titles))
 
-    titles = [fold(title.label).split() for category in read_starter().categories for title in category.job_titles]
-    return frozenset(words[0] for words in titles if words), frozenset()
+
+def _nouns_at(position: int, titles: Iterable[str]) -> frozenset[str]:
+    """Not "production", which opens a few titles but mostly comes later. An ending such as -eur vouches for a job."""
+    split = [title.lower().replace("-", " ").split() for title in titles]
+    anywhere, there = Counter(chain.from_iterable(split)), Counter(words[position] for words in split)
+    nouns = (word for word, count in there.items() if count > 0.3 * anywhere[word] or word.endswith(_DOERS))
+    return frozenset(fold(word).partition(" ")[0] for word in nouns)

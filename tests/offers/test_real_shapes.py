@@ -80,6 +80,7 @@ def test_a_plain_list_is_one_of_titles(content):
     "wanted",
     [
         ["Plombier"],
+        ["Accountant", "Senior Software Engineer", "Nurse"],
         ["Maçon", "Chef de poste", "Chargé de contenu"],
         ["Vendeur, vendeuse", "Serveur, serveuse", "Maçon"],
     ],
