@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple, Self
 
 from fixtures import FOLDER
-from ontology.records import CategoryRecord, EditionRecord
+from ontology.records import CategoryRecord, EditionRecord, JobRecord
 
 _ENTRY = re.compile(r"([A-Z]\d{4}) ([1-5])\nfr: (.+)\nen: (.+)\nfr duties: (.+)\nen duties: (.+)")
 
@@ -25,11 +25,12 @@ class Job(NamedTuple):
     english: Wording
 
     @classmethod
-    def of(cls, category: CategoryRecord) -> Self:
+    def of(cls, source: CategoryRecord | JobRecord) -> Self:
         """Stands in for a job that the lexicon does not have yet."""
-        titles = (category.label, *(title.label for title in category.job_titles))
-        wording = Wording(titles, ", ".join(category.texts["definition"]))
-        return cls(category.code, 2, wording, wording)
+        titles = (source.label, *(title.label for title in source.job_titles))
+        definition = source.definition if isinstance(source, JobRecord) else source.texts["definition"]
+        wording = Wording(titles, ", ".join(definition))
+        return cls(source.code, 2, wording, wording)
 
     @property
     def titles(self) -> tuple[str, ...]:
@@ -73,4 +74,9 @@ def jobs_by_category(edition: EditionRecord) -> list[list[Job]]:
     jobs = {code: [job] for code, job in read_lexicon().items()}
     if edition.level != "fine":
         jobs = jobs_by_parent(edition.parents)
-    return [jobs.get(category.code) or [Job.of(category)] for category in edition.categories]
+
+    def of(category: CategoryRecord) -> list[Job]:
+        newer = [Job.of(job) for job in category.jobs if job.code not in read_lexicon()]
+        return [*jobs.get(category.code, ()), *newer] or [Job.of(category)]
+
+    return list(map(of, edition.categories))

@@ -94,4 +94,5 @@ def test_codes_that_the_default_weights_never_saw_are_given(tmp_path, settings, 
     client, offers = client_as("recruiter"), [{"title": "Bretzelière (H/F)"}, {"title": "Monteuse de yourte"}]
     answers = client.post("/api/v1/categorize/batch/", {"offers": offers}, "application/json").json()["results"]
     assert [answer["code"] for answer in answers] == codes
+    assert [answer["rome4_code"] for answer in answers] == ["D1199", "F1999"]
     assert "(2026-10-19), France Travail, Licence Ouverte</footer>" in client.get("/offers/").text
