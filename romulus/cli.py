@@ -81,7 +81,7 @@ def run_command(name: str) -> None:
     from django.core.management import execute_from_command_line, get_commands
     from django.db import DatabaseError
 
-    from romulus.background.processes import limit_numeric_threads
+    from romulus.background.processes import collect_garbage_less_often, limit_numeric_threads
     from romulus.environment import use_demo_folder
 
     if name == "categorize":
@@ -94,6 +94,7 @@ def run_command(name: str) -> None:
         sys.exit(f"romulus: {error}")
     finally:
         gc.freeze()
+        collect_garbage_less_often()
         gc.enable()
     if name != "help" and name not in get_commands():
         guess = "".join(f" Did you mean `{close}`?" for close in get_close_matches(name, get_commands(), n=1))

@@ -11,7 +11,6 @@ from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from romulus.background.models import Run, Worker
-from romulus.background.processes import collect_garbage_less_often
 from romulus.background.runs import finish_abandoned
 from romulus.disk import disk_problem, running_command
 from romulus.errors import UserError
@@ -31,7 +30,6 @@ class RomulusCommand(BaseCommand):
     }
 
     def execute(self, *args: Any, **options: Any) -> str | None:
-        collect_garbage_less_often()
         was_inline = settings.RUN_TASKS_INLINE
         settings.RUN_TASKS_INLINE = was_inline or not settings.REDIS_URL
         try:
