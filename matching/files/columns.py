@@ -47,14 +47,25 @@ _ASIDES = _ranks(
 )
 # Which of several wordings of one label is preferred, from the least.
 _WORDINGS = {"court": -2, "short": -2, "abrege": -2, "caractere": -2, "feminin": -2, "en": 0, "english": 0}
-_WORDINGS |= {"anglais": 0, "long": 1, "complet": 1, "fr": 1, "francais": 1, "french": 1, "preferred": 1, "pref": 1}
+_WORDINGS |= {
+    "anglais": 0,
+    "masculin": 0,
+    "long": 1,
+    "complet": 1,
+    "fr": 1,
+    "francais": 1,
+    "french": 1,
+    "preferred": 1,
+    "pref": 1,
+}
 _FILLERS = {"de", "du", "la", "of", "the"}
 _VAGUE = {"d", "des", "le", "item", "leaf", "feuille", "concept", "professionnel", "professionnelle", "professionel"}
 _KNOWN = {*_CODE, *_LABEL, *_PARENT, *_DEPTH, *_GROUPS, *_JOBS, *_SCHEMES, *_BROADER, *_FINER, *_PROSE, *_ASIDES}
 _KNOWN |= {*_WORDINGS, *_VAGUE}
 _GLUED = re.compile(f"(sous|sub|grand|code|id|libelle|lib|nom|parent|job)({'|'.join(sorted(_KNOWN - {'l', 'n'}))})s?")
 
-_A_CODE = re.compile(r"(?!.*[a-zé]{4})\S*\d\S*|[A-Z]|https?://\S+|[A-Z]{1,4}[ \d.]+[A-Z]?")
+_A_CODE = re.compile(r"(?!.*[a-zé]{4})\S*\d\S*|[A-Z]|https?://\S+|(?:[A-Z]{1,4} )?\d[ \d.]*[A-Z]?")
+_A_KEY = re.compile(r"[A-Z\d_]+|[a-z\d_]+")
 _A_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{2,4}")
 _A_WORD = re.compile(r"[^\W\d_]{3}")
 _FLAGS = {"oui", "non", "yes", "no", "true", "false", "vrai", "faux"}
@@ -96,12 +107,16 @@ def names_a_level(text: str) -> bool:
 def score_names(names: Collection[str]) -> int:
     """How much these look like a header. It is capped, so that of two sheets with one the longer is read."""
     score = 0
-    for name in names:
+    for name in {name.casefold(): name for name in names}.values():
         terms = [term for term in _terms(name) if not term.isdigit()]
         telling = [term in _LABEL or _CODE.get(term, 0) > 1 for term in terms]
         known = set(terms) <= _KNOWN and len("".join(terms)) > 2 and not set(terms) <= {*_ASIDES, *_WORDINGS, *_SCHEMES}
         score += 2 if known or any(telling[:1]) or re.fullmatch(r"[LN]\d", name) else any(telling[-1:])
     return min(score, SURE_SCORE)
+
+
+def looks_like_a_code(text: str) -> bool:
+    return bool(_A_CODE.fullmatch(text[:200]))
 
 
 def mostly(facts: Sequence[bool]) -> bool:
@@ -118,6 +133,8 @@ class Column:
             said = {"level" if term == "n" else term for term in said}
         self.says_label = bool(said & _LABEL)
         self.code_rank = 0 if self.says_label else max((_CODE.get(term, 0) for term in said), default=0)
+        if "reference" in said and "emploi" in said and "code" not in said:  # a job, in the civil service's lists
+            self.code_rank = 0
         if said & _INTERNAL:
             self.code_rank = min(self.code_rank, 2)
         self.says_parent = bool(said & _PARENT)
@@ -169,7 +186,8 @@ class Column:
         sample = self.values[:: len(self.values) // 200 + 1]
         if mostly([bool(_A_DATE.match(value)) or value.lower() in _FLAGS for value in sample]):
             return Holds.OTHER
-        if mostly([bool(_A_CODE.fullmatch(value[:200])) for value in sample]):
+        are_keys = any("_" in value for value in sample) and all(map(_A_KEY.fullmatch, sample))
+        if are_keys or 2 * sum(map(looks_like_a_code, sample)) > len(sample):
             return Holds.CODES
         is_text = mostly([len(value) < 200 and bool(_A_WORD.search(value)) for value in sample])
         return Holds.LABELS if self.is_level or is_text else Holds.OTHER

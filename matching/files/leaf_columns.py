@@ -11,8 +11,7 @@ LONG_TEXT = 80  # characters
 
 class Candidates:
     def __init__(self, columns: list[Column]) -> None:
-        # An empty column counts if its name leaves no doubt, so that the message names the faulty row.
-        usable = [each for each in columns if each.values or each.number is not None or each.is_plain or not each.rows]
+        usable = [each for each in columns if each.values or _is_surely_needed(each) or not each.rows]
         if any(each.holds is Holds.LABELS and not each.is_aside for each in usable):
             usable = [each for each in usable if not each.is_aside]
         self.codes = [each for each in usable if each.holds is Holds.CODES]
@@ -40,7 +39,8 @@ class Candidates:
             own = [each for each in own if each.job_rank or each.is_plain]
         if not (leaf := self._finest(own) or self._by_values(levels)):
             return (levels, []) if len(levels) == 1 else ([], levels)
-        if len(levels) > 1 and leaf in levels and not levels[-1].is_complete:
+        is_the_label = leaf.says_label and own == [leaf]  # a blank in it is a fault, not a shorter branch
+        if len(levels) > 1 and leaf in levels and not levels[-1].is_complete and not is_the_label:
             return [], levels
         if len(levels) == 1 and levels[0].fineness > 0 and len(leaf.distinct) < MOST * len(levels[0].distinct):
             return [], [leaf, *levels]  # "Name", then "Subcategory"
@@ -70,7 +70,7 @@ class Candidates:
             return MOST * len(each.distinct) > paths or (not each.says_prose and are_jobs(each))
 
         def likelihood(each: Column) -> tuple[float, ...]:
-            return are_jobs(each), len(each.distinct) == most, -each.position
+            return not all(map(str.isupper, each.values)), are_jobs(each), len(each.distinct) == most, -each.position
 
         others = [each for each in self.texts if each not in self.named and says_more(each)]
         # A definition is the finest of all, but a poor label beside anything else.
@@ -118,7 +118,7 @@ class Candidates:
         if column.job_rank or column.is_plain or (column.says_label and self.code_of(column)):
             broader = 0 < column.job_rank < (leaf.job_rank or 9) and not column.says_scheme
             shorter = 0 < self._code_length(column) < self._code_length(leaf)
-            return size < MOST * leaves or (size <= leaves and (broader or shorter))
+            return 0 < size <= leaves and (size < MOST * leaves or broader or shorter)
         nests = len(set(zip(column.cells, leaf.cells, strict=True))) == leaves
         return not self.named and column.position < leaf.position and nests and 1 < size < MOST * leaves
 
@@ -144,12 +144,18 @@ class Candidates:
         if label and len(steps) > 1 and is_staggered(steps, leaf) and _tells_apart(steps, leaf):
             return steps
         fitting = [code for code in others if _could_be_code(code, leaf, code is own)]
+        fitting.sort(key=lambda code: any(code.position == level.position + 1 for level in above))
         best = max(fitting, key=lambda code: _code_likelihood(code, leaf, code is own), default=None)
         if best and best.subject and not _tells_apart([best], leaf) and _tells_apart([*theirs, best], leaf):
             return [*theirs, best]  # numbered anew within each group
         if not best and leaf.values and all(map(CODE_AND_LABEL.fullmatch, leaf.values)):
             return label
         return [best] if best else []
+
+
+def _is_surely_needed(column: Column) -> bool:
+    """Such a column counts even when empty: the user is told so, rather than given families for leaves."""
+    return column.number is not None or column.is_plain or (column.says_label and bool(column.job_rank))
 
 
 def _most_varied(columns: list[Column]) -> list[Column]:
@@ -187,4 +193,4 @@ def _code_likelihood(code: Column, label: Column, paired: bool) -> tuple[float, 
     # Beside a code of one's own, "Code ROME" is a match that someone has already made.
     foreign = code.says_scheme and not (label.says_scheme or paired)
     unique, matches = _tells_apart([code], label), paired and bool(label.subject)
-    return unique, matches, code.is_plain and rank > 2, rank > 1.5, not foreign, rank, code.is_plain, -code.position
+    return unique, matches, code.is_plain and rank > 2, rank > 1.5, not foreign, rank, code.is_plain

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from matching.files.cells import Entry, cell, code_parts, entry_of, row_error
 from matching.files.columns import mostly
 from matching.files.items import MOST_LEVELS
+from ranking.words import words
 from romulus.tables import Row
 from romulus.tables.columns import ColumnMap
 
@@ -55,7 +56,7 @@ def ranks(cells: Sequence[str], indented: bool) -> list[int]:
     """Each row's depth. Levels that have names go down in the order in which they first come."""
     if indented:
         return [len(text) - len(text.lstrip()) for text in cells]
-    texts = [text.strip().casefold() for text in cells]
+    texts = [" ".join(words(text)) for text in cells]
     numbers = [re.search(r"\d{1,3}", text) for text in texts]
     if any(numbers):
         return [int(number[0]) if number else 0 for number in numbers]
@@ -91,9 +92,15 @@ def parents_by_codes(codes: Sequence[str]) -> Parents:
     headings = _headings(codes)
     parents = _tree(["" if position in headings else code for position, code in enumerate(codes)])
     in_order = _by_order([position not in headings for position in range(len(codes))])
-    if 2 * len(set(in_order.values())) > len(headings):
+    if 2 * len(set(in_order.values())) > len(headings) or (headings and not codes[0]):
         parents = in_order | parents
     return parents | {heading: heading for heading in headings}
+
+
+def first_extension(codes: Sequence[str]) -> tuple[str, str] | None:
+    """A code, and one that extends it by more than serial numbers do."""
+    pairs = ((codes[up], codes[child]) for child, up in _by_prefix(codes).items())
+    return next((pair for pair in pairs if not re.fullmatch(r"\D*\d*", pair[1])), None)
 
 
 def _headings(codes: Sequence[str]) -> set[int]:
@@ -109,14 +116,17 @@ def _tree(codes: list[str]) -> Parents:
         return {}  # words
     if not _is_counter(codes):
         if len(set(map(len, filter(None, plain)))) > 1:
-            if _is_tree(parents := _by_prefix(plain), plain):
+            # In a numbered outline 1.10 follows 1.9, but in the NAF 01.11 is under 01.1.
+            numbered = any("." in code for code in codes) and all(code.isdigit() for code in plain if code)
+            if (_is_full if numbered else _is_tree)(parents := _by_prefix(plain), plain):
                 return parents
         elif any(code.endswith("00") for code in codes) and not any(code.endswith(".00") for code in codes):
             # 11-0000, 11-1000, 11-1010. In O*NET, 11-1011.00 is a job like 11-1011.03.
             stems = [code.rstrip("0") for code in plain]
             parents = _by_prefix(stems)
             roots = [code.endswith("00") for at, code in enumerate(codes) if code and at not in parents]
-            if mostly(roots) and len(set(parents.values())) > 1 and _is_full(parents, stems):
+            is_plausible = len(set(parents.values())) > 1 or codes[0].endswith("000")
+            if mostly(roots) and is_plausible and _is_full(parents, stems):
                 return parents
     parents = _by_prefix([code and _SEPARATORS.sub(".", code).rstrip(".") + "." for code in codes])
     return parents if 2 * len(parents) >= sum(map(bool, codes)) else {}
@@ -141,19 +151,20 @@ def _is_counter(codes: Sequence[str]) -> bool:
     numbers = [int(number) for _stem, number in parts]
     density = len(set(numbers)) / (max(numbers) - min(numbers) + 1)
     high = sum(number % 10 > 5 for number in numbers) / len(numbers)
-    return density > 0.7 or (density > 0.1 and len(numbers) > 30 and high > 0.28)
+    return density > 0.7 or (len(numbers) > 30 and high > 0.28)
 
 
 def _is_tree(parents: Parents, codes: Sequence[str]) -> bool:
-    """Either every branch goes all the way down, or each row comes right under its parent."""
-    if _is_full(parents, codes):
+    """Either the branches all go down, or each row comes right under its parent."""
+    groups, longest = set(parents.values()), max(map(len, codes))
+    roots = [position for position, code in enumerate(codes) if code and position not in parents]
+    if _is_full(parents, codes) or (len(roots) > 1 and mostly([root in groups for root in roots])):
         return True
-    rows = [position for position, code in enumerate(codes) if code]
-    in_order = _by_order([len(codes[position]) for position in rows])
-    nested = [parents.get(rows[child]) == rows[up] for child, up in in_order.items()]
-    groups = set(parents.values())
-    roots = [position in groups for position in rows if position not in parents]
-    return bool(parents) and all(nested) and 2 * sum(roots) > len(roots)
+    nested = all(up < child and codes[child - 1].startswith(codes[up]) for child, up in parents.items())
+    # An extract may give some leaves without their groups.
+    is_deep = any(len(codes[up]) < longest - 1 for up in groups)
+    bare = [root for root in roots if root not in groups and not (is_deep and len(codes[root]) == longest)]
+    return bool(parents) and nested and len(bare) < len(groups.intersection(roots))
 
 
 def _is_full(parents: Parents, codes: Sequence[str]) -> bool:

@@ -51,6 +51,12 @@ def _nodes(rows: list[Row], entries: list[Entry], mapping: ColumnMap) -> list[_N
         _Node(row.number, code, entry.label, named(row, parent), named(row, parent_label))
         for row, code, entry in zip(rows, codes, entries, strict=True)
     ]
+    # Some tables mark a root by making it its own parent.
+    cited = {node.parent_code for node in nodes if node.parent_code != node.code}
+    nodes = [
+        node._replace(parent_code="") if node.code == node.parent_code in cited and not node.parent_label else node
+        for node in nodes
+    ]
     if key or mapping["code"]:
         return nodes
     return [node._replace(code=" > ".join(filter(None, (node.parent_label, node.label)))) for node in nodes]

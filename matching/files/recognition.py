@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from matching.files.cells import is_heading
-from matching.files.columns import Column, Holds, mostly, names_a_level
+from matching.files.columns import Column, Holds, mostly, name_words, names_a_level
 from matching.files.leaf_columns import Candidates, is_staggered
-from matching.files.outlines import is_outline, parents_by_codes, ranks
+from matching.files.outlines import first_extension, is_outline, parents_by_codes, ranks
 from matching.files.parents import NO_PARENT
 from romulus.tables import Row
 from romulus.tables.columns import ColumnMap
@@ -44,6 +44,10 @@ def recognise(names: Sequence[str], rows: Sequence[Row], given: ColumnMap, notes
         groups = [*levels, *candidates.codes]
         depth = chosen["depth"] if "depth" in chosen else _depth(depths, label[0], code, groups)
         found |= {"level": [] if depth else levels, "depth": depth, "id": []}
+    is_tree = any(found.get(field) for field in ("parent", "parent_label", "depth"))
+    if len(code) == 1 and not is_tree and "depth" not in chosen and (pair := first_extension(code[0].values)):
+        message = _("“%(child)s” extends “%(parent)s”, yet both are leaves. If that is a group, set depth=%(column)s.")
+        notes.append(message % {"parent": pair[0], "child": pair[1], "column": code[0].name})
     return {field: [column.name for column in found.get(field, [])] for field in FIELDS}
 
 
@@ -88,7 +92,8 @@ def _could_be_depth(column: Column) -> bool:
     if column.says_depth and all(len(value) < 10 and value[-1].isdigit() for value in column.distinct):
         return True
     may_be = column.says_depth or column.is_aside or column.says_scheme or not column.is_level
-    return may_be and len(column.distinct) > 1 and all(map(names_a_level, column.distinct))
+    kinds = {tuple(name_words(value)) for value in column.distinct}
+    return may_be and len(kinds) > 1 and all(map(names_a_level, column.distinct))
 
 
 def _depth(depths: list[Column], label: Column, code: list[Column], others: list[Column]) -> list[Column]:
@@ -104,6 +109,6 @@ def _depth(depths: list[Column], label: Column, code: list[Column], others: list
             return [column]
     # Where every row names a group that is not itself, as in ESCO, a job with narrower jobs is still a job.
     groups = [each for each in others if each.says_group and each.is_complete and each not in code]
-    if any(group.distinct.isdisjoint({*codes, *label.distinct}) for group in groups):
+    if all(codes) and any(group.distinct.isdisjoint({*codes, *label.distinct}) for group in groups):
         return []
     return code if (is_staggered(code, label) if len(code) > 1 else by_codes) else []

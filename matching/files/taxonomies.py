@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from matching.files.cells import Entry, check_codes
-from matching.files.columns import SURE_SCORE, name_words, score_names
+from matching.files.columns import SURE_SCORE, looks_like_a_code, name_words, score_names
 from matching.files.items import MOST_ROWS, Item
 from matching.files.levels import entries_by_levels
 from matching.files.nesting import unfolded
@@ -111,7 +111,8 @@ class TaxonomyFile:
 
 
 def _is_data(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
-    return not score_names(cells) and is_title(max(cells, key=len))
+    coded = any(looks_like_a_code(cell) and any(map(str.isdigit, cell)) for cell in cells)
+    return not score_names(cells) and (coded or is_title(max(cells, key=len)))
 
 
 def _without_footnotes(rows: list[Row]) -> list[Row]:

@@ -174,6 +174,29 @@ SHAPES = {
         "id,code,name,parent_id/1,K,Cuisine,0/2,J1,Chef,1/3,J2,Commis,1/4,Z,Divers,NULL",
         "J1 Chef < Cuisine; J2 Commis < Cuisine; Z Divers",
     ),
+    "a root that is its own parent": ("code;label;parent/K;Cuisine;K/J1;Chef;K", "J1 Chef < Cuisine"),
+    "leaves with codes of unequal length": (
+        "Code;Libellé/A0X;Terre/A1X;Mer/A0X40;Fermier/A0X41a;Berger/A1X40;Marin",
+        "A0X40 Fermier < Terre; A0X41a Berger < Terre; A1X40 Marin < Mer",
+    ),
+    "an extract with one group": (
+        "Code;Libellé/03;Pêche/03.11Z;En mer/43.91A;Toits/43.91B;Tuiles",
+        "03.11Z En mer < Pêche; 43.91A Toits; 43.91B Tuiles",
+    ),
+    "ROME's outline, whose job titles alone have a number": (
+        "Grand domaine;Domaine;Fiche;Intitulé;Code OGR/A;;;Nature;/A;14;;Production;/A;14;01;Aide;"
+        "/A;14;01;Cueilleur;101/A;14;01;Ramasseur;102",
+        "101 Cueilleur < Aide; 102 Ramasseur < Aide",
+    ),
+    "a civil service's list": (
+        "Domaine fonctionnel;Code DF;Emploi référence;Code ER/Achat;ACH;Acheteur;FPACH01/Bâti;BAT;Maçon;FPBAT01",
+        "FPACH01 Acheteur < Achat; FPBAT01 Maçon < Bâti",
+    ),
+    "one kind, spelled two ways": (
+        "Type;Code;Nom/Métier.;J1;Chef/métier;J2;Commis/Métier;J3;Serveur",
+        "J1 Chef; J2 Commis; J3 Serveur",
+    ),
+    "keys made of words": ("k;v/SALLE_BAR;Salle et bar/CUISINE;Cuisine", "SALLE_BAR Salle et bar; CUISINE Cuisine"),
     "a named parent": (
         "Catégorie;Catégorie parente/Cuisine;/Chef;Cuisine",
         "Cuisine > Chef Chef < Cuisine",
@@ -280,6 +303,11 @@ def test_guesses_are_said():
     assert "No column of codes was read, so the labels serve as codes." in taxonomy.notes
 
 
+def test_codes_that_may_be_groups_but_are_read_as_leaves_are_said():
+    taxonomy = opened(SHAPES["ESCO, where a job with narrower jobs is still a job"][0])
+    assert taxonomy.notes == ["“5120.1.1” extends “5120.1”, yet both are leaves. If that is a group, set depth=code."]
+
+
 HOUSE = "Code famille;Famille;Code;Intitulé/K;Cuisine;J1;Chef/K;Cuisine;J2;Commis/S;Salle;J3;Serveur"
 
 
@@ -316,6 +344,7 @@ def test_the_header_can_be_declared_absent():
         (HOUSE, ["colour=Code"], "FIELD is one of: code, label"),
         (HOUSE, ["code=Code famille"], "Row 3: duplicate code “K”.* Columns: code=Code famille, label=Intitulé"),
         (HOUSE, ["label=", "level="], "No column of labels"),
+        ("Code;Intitulé du poste;Famille/J1;;Cuisine/J2;;Salle", [], "Row 2: the label is empty"),
         ("NIV2;NIV1/01;A/02;A", [], "No column of labels among: NIV2, NIV1"),
         ("Famille;Code;Nom/Cuisine;J1;Chef/Salle;J2;", [], "Row 3: the label is empty"),
         ("Code;Nom;Rang/K;Cuisine;1/J;Chef;", ["depth=Rang"], "Row 3: “Rang” is empty"),
