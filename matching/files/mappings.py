@@ -69,7 +69,7 @@ def read_mapping_file(
         message = _("No source_code and target_code columns among: %(columns)s.")
         raise UserError(message % {"columns": ", ".join(table.columns[:12])})
     sources, targets = _Finder(source, folds[0]), _Finder(target, folds[1])
-    names = {name.strip().lower(): name for name in table.columns}
+    names = _by_plain_name(table.columns)
     mapping = MappingFile({}, first_only=bool(decision_column) and "other_codes" not in names)
     for row in table:
         if decision_column:
@@ -102,7 +102,7 @@ def _read_exported(
     found = [position for text in codes if text for position in targets.find_all(text, row.number)]
     labels = joined([*parts("label"), *parts("other_labels")])
     matched = joined(" ".join(targets.items[position].label.split()) for position in found)
-    suggested = parts("suggestions.code") or parts("suggestions")
+    suggested = parts("suggestions_code") or parts("suggestions")
     if decision in _UNDECIDED and suggested and len(found) == 1:
         edited = not f"{suggested[0]} ".startswith(f"{targets.items[found[0]].code} ")
         if not edited and labels != matched and (relabelled := targets.lookup(labels)) not in (None, found[0]):
@@ -162,9 +162,13 @@ def answer_pairs(answers: Answers) -> list[tuple[int, int]]:
     return [(source, target) for source, targets in answers.items() for target in targets]
 
 
+def _by_plain_name(names: Collection[str]) -> dict[str, str]:
+    return {"_".join(name_words(name)): name for name in names}
+
+
 def _columns(names: Collection[str]) -> tuple[str, ...]:
     """The source's column, the target's and the decision's, each empty if absent."""
-    plain = {name.strip().lower(): name for name in names}
+    plain = _by_plain_name(names)
     if plain.keys() >= set(_EXPORT):
         return tuple(plain[name] for name in _EXPORT)
     sides = ([name for name in names if not side.isdisjoint(name_words(name))] for side in _SIDES)

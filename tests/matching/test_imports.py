@@ -130,6 +130,11 @@ def test_an_export_of_the_first_release_drops_no_target(matching):
     assert matching.decisions.answers() == {3: [4, 5]}
 
 
+def test_an_export_is_read_with_its_columns_respelled():
+    content = b"ID,Code,Decision,Other Codes\nS4,T5,validated,T6"
+    assert read_mapping(io.BytesIO(content), SOURCE, TARGET) == {3: [4, 5]}
+
+
 def test_what_is_corrected_in_an_export_is_taken(matching, person):
     decide(matching, "S2", "T7", person("annotator"))
     decide(matching, "S3", None, person("annotator"))
