@@ -20,8 +20,8 @@ from matching.engine.pair import Features, Pair
 DEPTH = 10
 # A leaf with none of these in common with any target is not recognised.
 _CLUES = {"letters_with_parent", "notions_with_parent", "analogy", "words"}
-# Against the categorizer's, where the target is the ROME.
-_BLEND_SHARE = 0.5
+# Against the categorizer's, onto the ROME. Less costs accuracy on nomenclatures, and more on job titles.
+_BLEND_SHARE = 0.6
 
 
 class Proposal(NamedTuple):
@@ -119,7 +119,7 @@ def propose(model: MatcherModel, scoring: Scoring, scores: np.ndarray) -> list[P
 def propose_with(categorized: Sequence[Proposal], scores: np.ndarray) -> list[Proposal]:
     """Average the categorizer's probabilities with the blend's, which bring the cases and the decisions.
 
-    The blend is too sure of itself on job titles, so alone it earns a Ĉ of one half at most.
+    The blend is too sure of itself on job titles, so alone it earns no more Ĉ than its share.
     """
     chances = np.zeros(scores.shape)
     for leaf, proposal in enumerate(categorized):
