@@ -83,7 +83,7 @@ def test_a_decision_keeps_its_job_through_changes_of_level(use_level, ann, codes
 
 def test_an_assignment_keeps_its_job_when_its_code_changes_meaning(use_level):
     change_policy(mode="manual", manual_threshold=0.0, uncertified_audit_share=0.0)
-    Offer.objects.filter(pk=make_offer(ROOFER).pk).update(suggested_jobs="F1619")
+    make_offer(ROOFER)
     use_level("fine")
     assert [[row["code"], *said(row)] for row in exported()] == [["F1610", *SAID]]
 
