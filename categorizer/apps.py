@@ -15,5 +15,6 @@ class CategorizerConfig(AppConfig):
         KINDS["score"] = RunKind("categorizer.routing.score_batch", "categorizer.routing.fail_batch", keep=False)
         KINDS["rescore"] = RunKind("categorizer.scheduling.split_queue", keep=False)
         KINDS["forget"] = RunKind("categorizer.forgetting.run_forgetting", keep=False)
+        KINDS["refile"] = RunKind("categorizer.rules.run_refiling")
         KINDS["train"] = RunKind("categorizer.training.run_training")
         KINDS["certify"] = RunKind("categorizer.threshold.run_check", keep=False)

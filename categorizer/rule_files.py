@@ -1,4 +1,4 @@
-"""Title rules as a table, and as the rows that the pages and the API show."""
+"""Title rules read from a table and written to one."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import IO, Any, NamedTuple
@@ -8,20 +8,20 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from categorizer import rules
+from categorizer.rule_lists import TrackRecord, show_rules
 from offers.models import TitleRule
-from offers.models.rule import TitleRuleQuerySet
 from offers.reading import OfferFile, OfferRecord
 from offers.reading.cells import plain_id
 from offers.reading.mapping import ROME_CODE
 from offers.reading.names import name_words
 from offers.titles import title_key
-from ontology.catalogue import Catalogue, active_catalogue
+from ontology.catalogue import active_catalogue
 from romulus.answers import Row
 from romulus.errors import UserError
 from romulus.tables.columns import column_list, filled_values, find_chosen
 
 FIELDS = ("title", "code", "source")
-COLUMNS = ("title", "source", "code", "label", "rome4_code", "rule", "created_by", "created_at", *rules.Record._fields)
+COLUMNS = ("title", "source", "code", "label", "rome4_code", "rule", "created_by", "created_at", *TrackRecord._fields)
 NO_CATEGORY = "no_category"
 MOST_RULES = 20_000
 LISTED_PROBLEMS = 10
@@ -33,12 +33,19 @@ class Imported(NamedTuple):
     replaced: int
     unchanged: int
     offers: int  # now filed under the created and replaced rules
+    pending: int  # offers that a worker has yet to look at
     notes: list[str]
 
     def __str__(self) -> str:
         counts = _("Rules: %(created)d created, %(replaced)d replaced, %(unchanged)d unchanged.") % self._asdict()
         filed = ngettext("They filed %(offers)d offer.", "They filed %(offers)d offers.", self.offers)
-        return f"{counts} {filed % self._asdict()}" if self.created or self.replaced else counts
+        said = [counts, filed % self._asdict(), in_background(self.pending)]
+        return " ".join(said).strip() if self.created or self.replaced else counts
+
+
+def in_background(pending: int) -> str:
+    said = ngettext("%(count)d more follows in the background.", "%(count)d more follow in the background.", pending)
+    return said % {"count": pending} if pending else ""
 
 
 def new_rule(title: str, code: str, job: str = "", source: str = "", **details: Any) -> TitleRule:
@@ -95,7 +102,8 @@ def import_rules(
             "Nothing was imported: mend %(count)d row.", "Nothing was imported: mend %(count)d rows.", len(problems)
         )
         raise UserError(" ".join([said % {"count": len(problems)}, *problems[:LISTED_PROBLEMS]]))
-    return Imported(**rules.keep([rule for _number, rule in wanted.values()]), notes=_notes(table, chosen))
+    counts, done = rules.keep([rule for _number, rule in wanted.values()])
+    return Imported(**counts, offers=done.filed, pending=done.pending, notes=_notes(table, chosen))
 
 
 def export_rules() -> Iterator[Row]:
@@ -106,36 +114,6 @@ def export_rules() -> Iterator[Row]:
             shown = row | {"rule": row["id"], "code": row["code"] or NO_CATEGORY}
             yield {name: shown[name] for name in COLUMNS} | {"created_at": row["created_at"].isoformat()}
         last = page[-1]["id"]
-
-
-def listed_rules(query: str = "") -> TitleRuleQuerySet:
-    """Those in force, newest first: all, or those with this number, title, part of a title, source or code."""
-    found = listed = TitleRule.objects.in_force().select_related("created_by").order_by("-pk")
-    if query := plain_id(query):
-        found = listed.filter(title__icontains=query) | listed.filter(title_key=title_key(query) or 0)
-        found |= listed.filter(code=query.upper()) | listed.filter(source__iexact=query)
-    return listed.filter(pk=query) if query.isascii() and query.isdecimal() and len(query) < 10 else found
-
-
-def show_rules(shown: Sequence[TitleRule]) -> list[Row]:
-    catalogue, records = active_catalogue(), rules.records(shown)
-    return [_show(rule, catalogue) | records[rule.pk]._asdict() for rule in shown]
-
-
-def _show(rule: TitleRule, catalogue: Catalogue) -> Row:
-    code = rule.code_in(catalogue)
-    return {
-        "id": rule.pk,
-        "title": rule.title,
-        "source": rule.source,
-        "code": code or rule.code or None,
-        "label": catalogue.labels.get(code or ""),
-        "rome4_code": rule.rome4_code or None,
-        "kept": rule.kept,
-        "dormant": code is None,
-        "created_by": rule.created_by and rule.created_by.username,
-        "created_at": rule.created_at,
-    }
 
 
 def _source_column(table: OfferFile, chosen: Mapping[str, Sequence[str]]) -> list[str]:

@@ -1,37 +1,41 @@
-"""Title rules: making them, filing offers under them, withdrawing them, and what the audits say of them.
+"""Title rules: making them, filing offers under them, and withdrawing them.
 
 A person's decision comes before a rule, and a rule before the model. What the model has assigned already stays.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import lru_cache, partial, reduce
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Count, Max, Q
+from django.db.models import Max, Q
 
-from categorizer.models import LedgerEntry, ReviewRule
+from categorizer.models import ReviewRule
 from categorizer.scheduling import score_later
 from correctness.models import System
 from correctness.policy import policy_of
 from offers.models import Offer, OfferQuerySet, TitleRule
-from offers.models.bulk import RULES_LOCK, hold_lock
+from offers.models.bulk import RULES_LOCK, Among, hold_lock
 from offers.standing import SETTLED_FIELDS, settle
 from offers.titles import RuleBook, Ruling
 from ontology.catalogue import Catalogue, active_catalogue, catalogue_of
+from romulus.background import runs
+from romulus.background.models import Queue, Run
 
-BATCH = 1000
+BATCH, AT_ONCE = 1000, 5000
 WAITING = Q(queued=True, status=Offer.Status.REVIEW, decision=None)
 
 
-class Record(NamedTuple):
-    """How a rule has fared."""
+class Refiled(NamedTuple):
+    """What a change of the rules did to offers."""
 
-    offers: int  # that it answers for
-    audited: int
-    confirmed: int
-    corrected: int  # by people, outside the audits
+    filed: int = 0  # under a rule that they did not have
+    queued: int = 0  # back in the queue
+    pending: int = 0  # left to a worker
+
+    def plus(self, other: "Refiled") -> "Refiled":
+        return Refiled(self.filed + other.filed, self.queued + other.queued)
 
 
 def lock(*, shared: bool = False) -> None:
@@ -58,46 +62,41 @@ def apply(rule: TitleRule, offers: OfferQuerySet) -> None:
     rule.save()
     ruling = Ruling(rule.pk, rule.code, "", rule.job)
     for batch in _locked_batches(offers.filter(WAITING, title_key=rule.title_key)):
-        _refile(batch, [ruling if rule.source.casefold() in ("", o.source.casefold()) else None for o in batch])
+        _save(_give(batch, [ruling] * len(batch)))
 
 
-@transaction.atomic
-def keep(wanted: Sequence[TitleRule]) -> Counter[str]:
-    """Add kept rules, each in place of the one that has its title and source. Counts them, and the offers filed."""
-    lock()
-    catalogue, counts = active_catalogue(), Counter(created=0, replaced=0, unchanged=0, offers=0)
-    standing = {rule.scope: rule for rule in TitleRule.objects.kept()}
-    new, replaced, revision = [], [], _next_revision()
-    for rule in wanted:
-        old = standing.get(rule.scope)
-        if old and old.code_in(catalogue) == rule.code and rule.rome4_code in ("", old.rome4_code):
-            counts["unchanged"] += 1
-            continue
-        counts["replaced" if old else "created"] += 1
-        rule.revision = revision
-        new.append(rule)
-        replaced += [old.pk] if old else []
-    for ids in _parts(replaced):
-        TitleRule.objects.filter(pk__in=ids).update(withdrawn=True, revision=revision)
-    TitleRule.objects.bulk_create(new, batch_size=BATCH)
-    for keys in _parts(list({rule.title_key for rule in new})):
-        # Offers leave a rule that is replaced, and one for every source if their own source now has one.
-        older = TitleRule.objects.filter(title_key__in=keys, kept=True).exclude(revision=revision, withdrawn=False)
-        _follow_book(Offer.objects.filter(rule__in=older.values("pk")))
-        _follow_book(Offer.objects.filter(WAITING, title_key__in=keys))
-    counts["offers"] = Offer.objects.filter(rule__revision=revision, decision=None).count()
-    return counts
+def keep(wanted: Sequence[TitleRule]) -> tuple[Counter[str], Refiled]:
+    """Add kept rules, each in place of any with its title and source. Counts those created, replaced and unchanged."""
+    counts = Counter(created=0, replaced=0, unchanged=0)
+
+    def write(revision: int) -> None:
+        standing, catalogue, new = {rule.scope: rule for rule in TitleRule.objects.kept()}, active_catalogue(), []
+        for rule in wanted:
+            old = standing.get(rule.scope)
+            same = old and old.code_in(catalogue) == rule.code and rule.rome4_code in ("", old.rome4_code)
+            counts["unchanged" if same else "replaced" if old else "created"] += 1
+            if not same:
+                rule.revision = revision
+                new.append(rule)
+        _mark_withdrawn([standing[rule.scope].pk for rule in new if rule.scope in standing], revision)
+        TitleRule.objects.bulk_create(new, batch_size=BATCH)
+
+    return counts, _revise(write)
 
 
-@transaction.atomic
-def withdraw(ids: Collection[int]) -> int:
-    """Returns how many offers are back in the queue. One that another kept rule covers goes to that rule."""
-    lock()
-    back, revision = 0, _next_revision()
-    for part in _parts(list(ids)):
-        TitleRule.objects.in_force().filter(pk__in=part).update(withdrawn=True, revision=revision)
-        back += _follow_book(Offer.objects.filter(rule__in=part))
-    return back
+def withdraw(ids: Collection[int]) -> Refiled:
+    """Their offers return to the queue, unless another kept rule covers them."""
+    return _revise(partial(_mark_withdrawn, list(ids)))
+
+
+def run_refiling(run: Run) -> dict[str, int]:
+    ids, done = _touched_by(run.params["revision"]), Refiled()
+    for start in range(0, len(ids), BATCH):
+        with transaction.atomic():
+            lock()
+            run.report(start / len(ids))
+            done = done.plus(_follow_book(ids[start : start + BATCH]))
+    return done._asdict()
 
 
 @transaction.atomic
@@ -110,26 +109,6 @@ def follow_edition(catalogue: Catalogue) -> None:
                 offer.rule = None
             settle(offer, catalogue)
         Offer.objects.save_all(batch, ["rule", *SETTLED_FIELDS])
-
-
-def records(rules: Collection[TitleRule]) -> dict[int, Record]:
-    by_id = {rule.pk: rule for rule in rules}
-    offers = Offer.objects.filter(rule__in=by_id)
-    filed = dict(offers.filter(decision=None).values_list("rule").annotate(Count("pk")))
-    audited, confirmed, corrected = Counter[int](), Counter[int](), Counter[int]()
-    answer = ("decision__codes", "decision__edition")
-
-    def agrees(rule: int, codes: list[str], edition: int) -> bool:
-        return by_id[rule].code_in(catalogue_of(edition)) in (codes or [""])
-
-    for rule, *said in (
-        LedgerEntry.objects.audits().answered().filter(offer__in=offers).values_list("offer__rule", *answer)
-    ):
-        audited[rule] += 1
-        confirmed[rule] += agrees(rule, *said)
-    for rule, *said in offers.filter(decision__isnull=False, audit=False).values_list("rule", *answer):
-        corrected[rule] += not agrees(rule, *said)
-    return {pk: Record(filed.get(pk, 0), audited[pk], confirmed[pk], corrected[pk]) for pk in by_id}
 
 
 @lru_cache(maxsize=1)
@@ -145,28 +124,62 @@ def _next_revision() -> int:
     return TitleRule.objects.aggregate(last=Max("revision", default=0))["last"] + 1
 
 
-def _follow_book(offers: OfferQuerySet) -> int:
-    """Put these offers under the kept rule that covers them, or else under none. Returns how many then wait."""
-    book, version, waiting = rule_book(), policy_of(System.OFFERS).model_version, 0
-    for batch in _locked_batches(offers):
-        # A decided offer keeps a rule that is in force: its answer is part of that rule's record.
-        released = [offer for offer in batch if offer.rule and (offer.rule.withdrawn or not offer.decision)]
-        for offer in released:
-            offer.rule = None
-        _refile(batch, [book.find(offer.title_key, offer.source) for offer in batch], released)
-        back = [offer for offer in released if offer.status == Offer.Status.REVIEW and offer.queued]
-        # Annotators should get the suggestions of the version in use.
-        score_later([offer.pk for offer in back if offer.model_version != version], bulk=True)
-        waiting += len(back)
-    return waiting
+def _mark_withdrawn(ids: Sequence[int], revision: int) -> None:
+    for part in _parts(ids):
+        TitleRule.objects.in_force().filter(pk__in=part).update(withdrawn=True, revision=revision)
 
 
-def _refile(offers: Sequence[Offer], rulings: Sequence[Ruling | None], released: Sequence[Offer] = ()) -> None:
+def _revise(write: Callable[[int], None]) -> Refiled:
+    """Change the rules, and have the offers follow: a few thousand at once, and the rest without holding anyone up."""
+    with transaction.atomic():
+        lock()
+        write(revision := _next_revision())
+        ids = _touched_by(revision)
+        done = reduce(Refiled.plus, map(_follow_book, _parts(ids[:AT_ONCE])), Refiled())
+        if len(ids) <= AT_ONCE:
+            return done
+        run = runs.start("refile", {"revision": revision}, queue=Queue.BULK)
+    run.refresh_from_db()  # a command with no workers has done it by now
+    return done.plus(Refiled(**run.result)) if run.result else done._replace(pending=len(ids) - AT_ONCE)
+
+
+def _touched_by(revision: int) -> list[int]:
+    changed = TitleRule.objects.filter(revision=revision)
+    titles = changed.kept().values("title_key")
+    # An offer leaves a rule for every source when its own source gets one.
+    wider = TitleRule.objects.kept().filter(title_key__in=titles, source="", revision__lt=revision)
+    parts = (WAITING & Q(title_key__in=titles), Q(rule__in=changed.filter(withdrawn=True)), Q(rule__in=wider))
+    return sorted({pk for part in parts for pk in Offer.objects.filter(part).values_list("pk", flat=True)})
+
+
+def _follow_book(ids: Sequence[int]) -> Refiled:
+    """Put these offers under the kept rule that covers them, or else under none."""
+    book, version = rule_book(), policy_of(System.OFFERS).model_version
+    locked = Offer.objects.filter(Among("pk", ids)).locked_with_decisions()
+    offers = [offer for offer in locked if _is_movable(offer)]
+    before = {offer.pk: offer.rule_id for offer in offers}
+    for offer in offers:
+        offer.rule = None
+    _give(offers, [book.find(offer.title_key, offer.source) for offer in offers])
+    _save(moved := [offer for offer in offers if offer.rule_id != before[offer.pk]])
+    back = [offer for offer in moved if offer.status == Offer.Status.REVIEW and offer.queued]
+    # Annotators should get the suggestions of the version in use.
+    score_later([offer.pk for offer in back if offer.model_version != version], bulk=True)
+    return Refiled(sum(offer.rule_id is not None for offer in moved), len(back))
+
+
+def _is_movable(offer: Offer) -> bool:
+    """A decided offer keeps a rule that is in force, since its answer is part of that rule's record."""
+    if offer.rule:
+        return offer.rule.withdrawn or (offer.rule.kept and offer.decision is None)
+    return offer.queued and offer.status == Offer.Status.REVIEW and offer.decision is None
+
+
+def _save(offers: Sequence[Offer]) -> None:
     catalogue = active_catalogue()
-    changed = list({offer.pk: offer for offer in (*released, *_give(offers, rulings))}.values())
-    for offer in changed:
+    for offer in offers:
         settle(offer, catalogue)
-    Offer.objects.save_all(changed, ["rule", *SETTLED_FIELDS])
+    Offer.objects.save_all(offers, ["rule", *SETTLED_FIELDS])
 
 
 def _give(offers: Sequence[Offer], rulings: Sequence[Ruling | None]) -> list[Offer]:

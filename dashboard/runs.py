@@ -24,6 +24,7 @@ KIND_NAMES = {
     "recall": _("Recall"),
     "score": _("Scoring"),
     "rescore": _("Scoring"),
+    "refile": _("Scoring"),
     "import": _("Import"),
     "delete_import": _("Deletion"),
     "export": _("Export of a file"),

@@ -11,8 +11,8 @@ from ranking.words import neutral
 
 _ACCENT = re.compile(r"[\u0300-\u036f]")
 _GENDERS = re.compile(r"\b(?:(?:[hm]\s*[-/.]\s*f|f\s*[-/.]\s*[hm])(?:\s*[-/.]\s*(?:[xdn]|nb))?|hf|homme ?/ ?femme)\b")
-_ENDING = "e|ne|le|fe|ve|se|re|ere|iere|euse|rice|trice|ienne|enne"
-_FEMININE_ENDING = re.compile(rf"(?<=\w\w\w)(?: ?\(-?(?:{_ENDING})\)|[-·./](?:{_ENDING})\b(?!-))")
+_ENDING = "(?:e|ne|le|fe|ve|se|sse|re|ere|iere|euse|rice|trice|ienne|enne)s?"
+_FEMININE_ENDING = re.compile(rf"(?<=\w\w\w)(?: ?\(-?{_ENDING}\)|[-·./]{_ENDING}\b(?!-))")
 _WORD = re.compile(r"[^\W_]+[+#]*")  # C, C++ and C# are three jobs
 
 

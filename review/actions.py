@@ -130,8 +130,8 @@ def undo_each(user: User, tokens: Iterable[UUID]) -> Undone:
     return undone
 
 
-def withdraw_rules(user: User, tokens: Iterable[UUID]) -> int | None:
-    """Those made with these decisions. Returns how many offers are back in the queue; None if there was no rule."""
+def withdraw_rules(user: User, tokens: Iterable[UUID]) -> rules.Refiled | None:
+    """Those made with these decisions; None if there were none."""
     made = list(TitleRule.objects.in_force().filter(created_by=user, token__in=tokens).values_list("pk", flat=True))
     return rules.withdraw(made) if made else None
 

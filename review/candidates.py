@@ -30,7 +30,7 @@ class Order(TextChoices):
     OLDEST = "oldest", _("Oldest first")
     LEAST_SURE = "least_sure", _("Least sure first")
     MOST_SURE = "most_sure", _("Most sure first")
-    MOST_REPEATED = "most_repeated", _("Most repeated titles first")
+    MOST_REPEATED = "most_repeated", _("Most repeated first")
 
 
 @dataclass(frozen=True)
@@ -82,13 +82,13 @@ def anything_urgent() -> bool:
 
 
 def in_order(queued: OfferQuerySet, selection: Selection, user: User | None = None, urgent: bool = False) -> Candidates:
-    """By age or title, audits keep their natural place. By Ĉ that place would give them away, so they are left out."""
+    """By age, audits keep their natural place. By Ĉ it would give them away, and by title bias the sample."""
     if selection.order == Order.OLDEST:
         yield queued.order_by("pk")
     elif selection.order == Order.MOST_REPEATED:
-        for key in _repeated_titles(selection, user, urgent):
-            yield queued.filter(title_key=key).order_by("pk")
-        yield queued.order_by("pk")
+        ordinary = queued.filter(~in_audited_group()).order_by("pk")
+        yield from (ordinary.filter(title_key=key) for key in _repeated_titles(selection, user, urgent))
+        yield ordinary
     else:
         sign = "-" if selection.order == Order.MOST_SURE else ""
         # `audit=False` excludes nothing more, but lets the database use the indexes by Ĉ.
@@ -107,6 +107,13 @@ def audits(queued: OfferQuerySet, selection: Selection, urgent: bool) -> Candida
     if selection.order != Order.OLDEST and (start := _random_id(tier(Offer.objects.filter(audit=True), urgent))):
         yield queued.filter(audit=True, pk__gte=start).order_by("pk")
         yield queued.filter(audit=True, pk__lt=start).order_by("pk")
+
+
+def decoys(queued: OfferQuerySet) -> Candidates:
+    """Offers from anywhere in the queue, so that a rare title among repeated ones need not be an audit."""
+    if start := _random_id(tier(Offer.objects.all(), False)):
+        near = queued.filter(pk__gte=start, audit=False).order_by("pk").values_list("pk", "group")
+        yield queued.filter(pk__in=[pk for pk, group in near[:WINDOW] if is_decoy(group)]).order_by("pk")
 
 
 def second_reviews(offers: OfferQuerySet, user: User) -> Candidates:

@@ -16,6 +16,7 @@ from review.models import Lease, Skip
 
 # How often each kind of work is tried first. Second reviews keep up with first ones even if every offer gets one.
 ORDINARY, AUDITS, SECOND_REVIEWS, REPAIRS = 3, 1, 3, 1
+REPEATED = 8  # in place of ORDINARY, by title
 OVERDUE_CHANCE = 0.1
 COUNTED = 1000  # counting stops here, so that a long queue costs no more than a short one
 
@@ -93,11 +94,13 @@ def _by_priority(user: User, selection: Selection, sample_first: bool) -> Candid
     if selection.condition and random.random() < OVERDUE_CHANCE:
         yield from candidates.overdue(offers)
     usual = candidates.tier(chosen, False)
-    # Whoever asks for repeated titles files many offers with each decision, and still gets a share of the sample.
-    if sample_first and selection.order != Order.MOST_REPEATED:
+    # Whoever asks for repeated titles files many offers with each decision, so the sample takes only its share.
+    by_title = selection.order == Order.MOST_REPEATED
+    if sample_first and not by_title:
         yield from candidates.drawn(usual)
     yield from _mixed(
-        (ORDINARY, candidates.in_order(usual, selection, user)),
+        (REPEATED if by_title else ORDINARY, candidates.in_order(usual, selection, user)),
+        *([(AUDITS, candidates.decoys(usual))] if by_title else []),
         (AUDITS, candidates.audits(usual, selection, False)),
         (SECOND_REVIEWS, candidates.second_reviews(chosen, user)),
         (REPAIRS, candidates.repairs(chosen)),

@@ -71,9 +71,10 @@ def _apply(offer: Offer, receipt: actions.Receipt, reach: Reach) -> Applied:
     code = "".join(decision.codes[:1])
     rule = new_rule(offer.title, code, "".join(decision.jobs[:1]), source, created_by=decision.user)
     kept = TitleRule.objects.kept().filter(title_key=rule.title_key).exclude(token=receipt.token)
-    standing = {other.source.casefold(): other for other in kept}
+    catalogue, standing = active_catalogue(), {other.source.casefold(): other for other in kept}
+    dormant = {scope: standing.pop(scope).pk for scope in list(standing) if standing[scope].code_in(catalogue) is None}
     # A rule for one source would take its offers from a rule for all.
-    if (other := standing.get(source.casefold()) or standing.get("")) and other.code_in(active_catalogue()) != code:
+    if (other := standing.get(source.casefold()) or standing.get("")) and other.code_in(catalogue) != code:
         said = gettext("Rule %(number)d files this title elsewhere, so yours was applied to no other offer.")
         return Applied(refusal=said % {"number": other.pk} + " " + gettext("An admin can withdraw it."))
     reached = others(offer).filter(Q(source=source) if source else Q())
@@ -81,6 +82,8 @@ def _apply(offer: Offer, receipt: actions.Receipt, reach: Reach) -> Applied:
         reached = reached.filter(pk__lte=reach["last"] or 0)
     if not (made := TitleRule.objects.filter(token=receipt.token).first()):
         made, rule.token, rule.kept = rule, receipt.token, reach["keep"] and not other
+        if rule.kept and source.casefold() in dormant:
+            rules.withdraw([dormant[source.casefold()]])
         rules.apply(rule, reached.filter(~Exists(Flag.objects.open().filter(group=OuterRef("group")))))
     filed = Offer.objects.filter(rule=made, queued=False, decision=None)
     Lease.objects.filter(offer__in=filed).delete()

@@ -12,10 +12,12 @@ from uuid import uuid4
 import numpy as np
 from django.contrib.auth.models import User
 from django.db import connection, transaction
+from django.db.models import Count
 from django.test import Client
 
 from offers.models import Import, Offer
-from review.actions import decide
+from review import same_title
+from review.actions import decide, undo
 from review.candidates import Order, Selection
 from review.queue import claim
 from romulus.roles import Role, set_roles
@@ -64,12 +66,26 @@ def report(rounds: int) -> None:
         )
         print(f"{chosen!s:<24}{alone:>20}{whole:>22}", flush=True)
     print(f"{'bulk batch':<44}{_p95(partial(_post, browser, 'bulk/batch', code=''), 20):>22}")
+    _report_rules(user)
     print("Baseline, without the queue's indexes")
     for index in Offer._meta.indexes:
         if "queue" in index.name:
             connection.cursor().execute(f"DROP INDEX {index.name}")
     for order in Order.values:
         print(f"{Selection(order)!s:<24}{_p95(partial(_by_service, user, Selection(order)), 20):>20}", flush=True)
+
+
+def _report_rules(user: User) -> None:
+    """Once each, on the most repeated title."""
+    queued = Offer.objects.filter(queued=True)
+    key, size = queued.values_list("title_key").annotate(size=Count("*")).latest("size")
+    reach, token = same_title.Reach(keep=True, own_source=False), uuid4()
+    offer = queued.filter(title_key=key).earliest("pk")
+    for name, work in (
+        (f"one decision for {size:,} offers", lambda: same_title.decide(user, offer.pk, [CODE], reach, token=token)),
+        ("its undo", lambda: undo(user, token)),
+    ):
+        print(f"{name:<44}{_p95(work, 1):>22}", flush=True)
 
 
 def _by_service(user: User, selection: Selection) -> None:

@@ -9,7 +9,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from categorizer import rules
-from categorizer.rule_files import COLUMNS, FIELDS, export_rules, import_rules, listed_rules, new_rule, show_rules
+from categorizer.rule_files import COLUMNS, FIELDS, export_rules, import_rules, new_rule
+from categorizer.rule_lists import listed_rules, show_rules
 from offers.api.exports import FILES, FormatQuery
 from offers.reading import clean_text
 from offers.reading.cells import plain_id
@@ -60,11 +61,13 @@ class ImportedRulesSerializer(serializers.Serializer):
     replaced = serializers.IntegerField()
     unchanged = serializers.IntegerField()
     offers = serializers.IntegerField(help_text="Now filed under the created and replaced rules.")
+    pending = serializers.IntegerField(help_text="Offers that follow in the background.")
     notes = serializers.ListField(child=serializers.CharField())
 
 
 class WithdrawalSerializer(serializers.Serializer):
     queued = serializers.IntegerField(help_text="Offers that are back in the queue.")
+    pending = serializers.IntegerField(help_text="Offers that follow in the background.")
 
 
 class RulesView(ApiView):
@@ -104,7 +107,8 @@ class OneRule(RulesView):
 
     @extend_schema(summary="Withdraw a rule: its offers return to the queue", responses={200: WithdrawalSerializer})
     def delete(self, request: Request, pk: int) -> Response:
-        return Response({"queued": rules.withdraw([get_object_or_404(listed_rules(), pk=pk).pk])})
+        done = rules.withdraw([get_object_or_404(listed_rules(), pk=pk).pk])
+        return Response({"queued": done.queued, "pending": done.pending})
 
 
 class RulesImport(RulesView):

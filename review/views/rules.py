@@ -10,7 +10,8 @@ from django.utils.translation import gettext, ngettext
 from django.views.decorators.http import require_POST, require_safe
 
 from categorizer import rules
-from categorizer.rule_files import COLUMNS, export_rules, import_rules, listed_rules, show_rules
+from categorizer.rule_files import COLUMNS, export_rules, import_rules, in_background
+from categorizer.rule_lists import listed_rules, show_rules
 from offers.models import TitleRule
 from romulus.answers import download
 from romulus.errors import UserError
@@ -40,13 +41,13 @@ def withdraw(request: SignedInRequest, pk: int) -> HttpResponse:
     if rule.withdrawn:
         messages.info(request, gettext("Rule %(number)d was withdrawn already.") % {"number": pk})
     else:
-        count = rules.withdraw([pk])
+        done = rules.withdraw([pk])
         said = ngettext(
             "Rule %(number)d is withdrawn, and %(count)d offer is back in the queue.",
             "Rule %(number)d is withdrawn, and %(count)d offers are back in the queue.",
-            count,
+            done.queued,
         )
-        messages.success(request, said % {"number": pk, "count": count})
+        messages.success(request, said % {"number": pk, "count": done.queued} + " " + in_background(done.pending))
     return redirect(f"{reverse('review:rules')}?{request.GET.urlencode()}".rstrip("?"))
 
 

@@ -15,6 +15,8 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 from rest_framework import serializers
 
+from categorizer.rule_files import in_background
+from categorizer.rules import Refiled
 from offers.models import Offer
 from review import actions, cards, leases, queue, same_title
 from review.activity import done_today
@@ -175,14 +177,10 @@ def undo(request: SignedInRequest, undone: list[UUID], offer: int | None = None)
         back = actions.withdraw_rules(request.user, undone)
         for reason in actions.undo_each(request.user, undone).refusals.values():
             raise Conflict(reason)
-    said = ngettext(
-        "%(count)d other offer is back in the queue", "%(count)d other offers are back in the queue", back or 0
-    )
-    note = "" if back is None else said % {"count": back} if back else gettext("Its rule is withdrawn")
     held = queue.hold(request.user, [offer] if offer else [], tab_of(request))
     # Any page may have sent this, from the outbox. A screen that does show the offer renews its lease.
     leases.renew(request.user, held, GRACE_TIME)
-    return {"result": gettext("Undone"), "note": note, "held": held, "today": done_today(request.user)}
+    return {"result": gettext("Undone"), "note": _what_came_back(back), "held": held, "today": done_today(request.user)}
 
 
 def _asked_about(request: SignedInRequest) -> Offer:
@@ -196,3 +194,12 @@ def _in_words(applied: same_title.Applied) -> tuple[str, list[str]]:
     notes = [gettext("Kept as rule %(number)d") % {"number": applied.rule}] if applied.rule else []
     notes += [left % {"count": applied.left}] if applied.left else []
     return more % {"count": applied.filed} if applied.filed else gettext("Saved"), notes
+
+
+def _what_came_back(back: Refiled | None) -> str:
+    if not back or not back.queued:
+        return gettext("Its rule is withdrawn") if back else ""
+    said = ngettext(
+        "%(count)d other offer is back in the queue", "%(count)d other offers are back in the queue", back.queued
+    )
+    return " · ".join(filter(None, [said % {"count": back.queued}, in_background(back.pending)]))

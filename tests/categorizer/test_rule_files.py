@@ -97,7 +97,7 @@ def test_the_api_does_the_same(client_as):
     assert client.post("/api/v1/rules/", {"title": "x", "code": "Z9"}, "application/json").status_code == 400
     assert [each["title"] for each in client.get("/api/v1/rules/").json()["results"]] == ["Boulangère", "Maçon"]
     assert client.get("/api/v1/rules/export/?format=csv").getvalue().decode().count("\n") == 3
-    assert client.delete(f"/api/v1/rules/{made['id']}/").json() == {"queued": 1}
+    assert client.delete(f"/api/v1/rules/{made['id']}/").json() == {"queued": 1, "pending": 0}
     assert client.delete(f"/api/v1/rules/{made['id']}/").status_code == 404
     assert Offer.objects.get(pk=offer.pk).queued
 

@@ -9,7 +9,8 @@ from categorizer import rules
 from categorizer.evidence import read_window
 from categorizer.models import ReviewRule
 from categorizer.recalls import Criteria, start_recall
-from categorizer.rule_files import export_rules, import_rules, new_rule, show_rules
+from categorizer.rule_files import export_rules, import_rules, new_rule
+from categorizer.rule_lists import show_rules, track_records
 from categorizer.stateless import categorize
 from categorizer.threshold import activate_version, change_policy
 from categorizer.versions import active_version
@@ -67,9 +68,23 @@ def test_a_rule_takes_waiting_and_later_offers_and_gives_them_back(client_as):
     assert not [*export_validations().rows, *Decision.objects.all(), *Assignment.objects.all()]
 
     cursor = client.get("/api/v1/offers/changes/?since=2000-01-01T00:00:00Z").json()["next"]
-    assert rules.withdraw([rule.pk]) == 2
+    assert rules.withdraw([rule.pk]).queued == 2
     assert state(early) == state(late) == state(make_offer()) == ("review", "D1102", True)
     assert {early.pk, late.pk} < {each["id"] for each in client.get(cursor).json()["results"]}
+
+
+def test_past_a_few_thousand_offers_a_worker_does_the_rest(monkeypatch, person):
+    monkeypatch.setattr(rules, "AT_ONCE", 2)
+    monkeypatch.setattr(rules, "BATCH", 2)
+    offers, rule = [make_offer() for _ in range(6)], new_rule("Boulanger", PASTRY)
+    assert rules.keep([rule])[1] == (2, 0, 4)
+    decide(person("annotator"), offers.pop().pk, ["G1602"])
+    finish_runs()
+    assert [state(offer)[1] for offer in offers] == [PASTRY] * 5
+    assert rules.withdraw([rule.pk]) == (0, 2, 3)
+    finish_runs()
+    assert [state(offer) for offer in offers] == [("review", "D1102", True)] * 5
+    assert Offer.objects.get(status="validated").code == "G1602"
 
 
 def test_a_person_always_wins_and_an_undo_falls_back_on_the_rule(person):
@@ -78,11 +93,11 @@ def test_a_person_always_wins_and_an_undo_falls_back_on_the_rule(person):
     rule = keep()
     receipt = decide(ann, after.pk, ["G1602"])
     assert [state(before), state(after)] == [("validated", "D1101", False), ("validated", "G1602", False)]
-    assert rules.records([rule])[rule.pk] == (0, 0, 0, 1)
+    assert track_records([rule])[rule.pk] == (0, 0, 0, 1)
     undo(ann, receipt.token)
     assert state(after) == ("auto", PASTRY, False)
     decide(ann, after.pk, ["G1602"])
-    assert rules.withdraw([rule.pk]) == 0
+    assert rules.withdraw([rule.pk]).queued == 0
     assert state(after) == ("validated", "G1602", False)
 
 
@@ -106,7 +121,7 @@ def test_a_sources_own_rule_comes_first_whichever_was_made_first():
     offers = [make_offer(source=source) for source in ("Apec", "other")]
     general, own = keep(), keep(code="D1101", source="apec")
     assert [state(offer)[1] for offer in (*offers, make_offer(source="Apec"))] == ["D1101", PASTRY, "D1101"]
-    assert rules.withdraw([own.pk]) == 0
+    assert rules.withdraw([own.pk]).queued == 0
     assert state(offers[0])[1] == PASTRY
     keep(code="G1602")
     assert [state(offer)[1] for offer in offers] == ["G1602"] * 2
@@ -171,7 +186,7 @@ def test_its_offers_are_audited_blind_and_the_audits_judge_the_rule_not_the_mode
     assert "By rule" not in annotator.get("/offers/").text + annotator.get(f"/review/offers/{offers[0].pk}/").text
     for offer, code in zip(offers, ["D1102", "D1102", PASTRY], strict=True):
         decide(person("annotator"), offer.pk, [code])
-    assert rules.records([rule])[rule.pk] == (0, 3, 2, 0)
+    assert track_records([rule])[rule.pk] == (0, 3, 2, 0)
     window = read_window(active_version())
     assert (window.outcomes, window.tally) == ([], (0, 0))
 

@@ -11,6 +11,7 @@ from offers.titles import title_key
         "Conseiller / Conseillère de vente H/F/X",
         "conseiller(ère) de vente - h.f",
         "Conseiller·e de vente",
+        "CONSEILLER-ÈRES DE VENTE",
         "Conseillers de\N{NO-BREAK SPACE}vente HF",
         "Conseille\N{COMBINING GRAVE ACCENT}re de vente",
     ],

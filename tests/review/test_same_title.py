@@ -1,5 +1,7 @@
 """A decision that reaches the other offers with its title, and the order that puts those first."""
 
+import random
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from uuid import uuid4
 
@@ -8,8 +10,9 @@ from django.db import connection
 
 from offers.models import Decision, Offer, TitleRule
 from offers.records import OfferText
-from review import actions, same_title
-from tests.factories import make_offer
+from ontology.editions import activate_edition, store_edition
+from review import actions, leases, same_title
+from tests.factories import JOBS, make_offer, small_edition
 
 
 def apply(user, offer, codes=("D1104",), token=None, **reach):
@@ -98,3 +101,25 @@ def test_the_most_repeated_titles_come_first_and_colleagues_get_different_ones(w
     nurse, *others = (waiting(code) for code in ("J1506", "F1703", "D1102", "F1703", "D1102", "D1102"))
     assert served(ann, 2, order="most_repeated") == [others[1], others[3]]
     assert served(bob, 9, order="most_repeated") == [others[0], others[2], others[4], nurse]
+
+
+def test_by_title_audits_come_in_the_order_of_their_draw_among_as_many_decoys(waiting, served, ann, monkeypatch):
+    monkeypatch.setattr("review.blindness.HIDDEN_SHARE", 1)
+    random.seed(0)
+    rare, _repeated = (make_offer(JOBS[code], audit=True) for code in ("J1506", "D1102"))
+    common = [waiting() for _ in range(3)]
+    singles = [waiting(text=OfferText(f"Titre {number}")) for number in range(12)]
+    seen = Counter()
+    for _ in range(100):
+        seen.update(served(ann, order="most_repeated"))
+        leases.release_all(ann)
+    assert seen.keys() <= {rare, *common, *singles}
+    assert seen[common[0]] > 65
+    assert min(seen[rare], sum(seen[offer] for offer in singles)) > 3
+
+
+def test_a_rule_that_sleeps_gives_way(waiting, ann):
+    apply(ann, waiting(), keep=True)
+    activate_edition(store_edition(small_edition(["D1102"], version="fewer")))
+    applied = apply(ann, waiting(), ["D1102"], keep=True)[1]
+    assert [applied.rule] == [rule.pk for rule in TitleRule.objects.kept()]

@@ -83,7 +83,7 @@ def test_an_admin_imports_and_withdraws_on_a_phone(waiting, page_as):
     assert serious_findings(page) == []
     page.goto("/review/rules/")
     file = {"name": "rules.csv", "mimeType": "text/csv", "buffer": b"titre;rome\nBoulanger;D1104\n"}
-    page.get_by_label("Import rules").set_input_files(file)
+    page.locator("[type=file]").set_input_files(file)
     page.get_by_role("button", name="Import this file").click()
     expect(page.locator("main")).to_contain_text("They filed 2 offers")
     assert serious_findings(page) == []

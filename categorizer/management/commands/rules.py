@@ -6,7 +6,8 @@ from typing import Any
 from django.core.paginator import Paginator
 
 from categorizer import rules
-from categorizer.rule_files import COLUMNS, FIELDS, export_rules, import_rules, listed_rules, show_rules
+from categorizer.rule_files import COLUMNS, FIELDS, export_rules, import_rules, in_background
+from categorizer.rule_lists import listed_rules, show_rules
 from romulus.answers import Output, add_output_arguments
 from romulus.commands import RomulusCommand
 from romulus.errors import UserError
@@ -68,4 +69,6 @@ class Command(RomulusCommand):
         numbers = set(options["numbers"]) or in_force
         if unknown := numbers - in_force:
             raise UserError(f"No rule in force has the number {min(unknown)}: `romulus rules list` shows them.")
-        self.stdout.write(f"Rules withdrawn: {len(numbers)}. Offers back in the queue: {rules.withdraw(numbers)}.")
+        done = rules.withdraw(numbers)
+        said = f"Rules withdrawn: {len(numbers)}. Offers back in the queue: {done.queued}."
+        self.stdout.write(f"{said} {in_background(done.pending)}".strip())
