@@ -37,7 +37,7 @@ class Pace(NamedTuple):
     first_suggestion: float | None  # share of decisions that took it
 
 
-class Answer(NamedTuple):
+class HistoryLine(NamedTuple):
     """A line of a person's history."""
 
     at: datetime
@@ -104,7 +104,7 @@ def history(user: User) -> QuerySet[Any]:
     return decisions.union(reviews, all=True).order_by("-created_at")
 
 
-def answers(keys: Iterable[tuple[datetime, int, bool]]) -> list[Answer]:
+def answers(keys: Iterable[tuple[datetime, int, bool]]) -> list[HistoryLine]:
     ids = defaultdict(list)
     for _at, pk, second in keys:
         ids[second].append(pk)
@@ -113,17 +113,17 @@ def answers(keys: Iterable[tuple[datetime, int, bool]]) -> list[Answer]:
     return sorted([*map(_decided, decisions), *map(_reviewed, reviews)], key=lambda answer: answer.at, reverse=True)
 
 
-def _decided(decision: Any) -> Answer:
-    return Answer(
+def _decided(decision: Any) -> HistoryLine:
+    return HistoryLine(
         decision.created_at, decision.offer, decision.codes, decision.edition_id, decision.get_kind_display(),
         decision.rank, decision.seconds, standing=decision.offer.decision_id == decision.pk, undone=decision.undone,
     )  # fmt: skip
 
 
-def _reviewed(review: Any) -> Answer:
+def _reviewed(review: Any) -> HistoryLine:
     offer, answered = review.first.offer, review.state in (State.AGREED, State.DISPUTED)
     standing = answered and offer.decision_id == (review.carried_to_id or review.first_id)
-    return Answer(
+    return HistoryLine(
         review.answered_at, offer, review.codes, review.first.edition_id, gettext("Second review"),
         None, review.seconds, standing=standing, undone=review.state == State.UNDONE,
     )  # fmt: skip

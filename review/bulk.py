@@ -13,8 +13,7 @@ from django.utils.translation import gettext
 from offers.models import Decision, Offer, OfferQuerySet
 from review import candidates
 from review.actions import decide, skip, undo_each
-from review.blindness import in_audited_group
-from review.candidates import Selection
+from review.candidates import Selection, in_audited_group
 from review.models import Skip
 from review.queue import lease_each
 from romulus.errors import UserError

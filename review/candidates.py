@@ -1,4 +1,4 @@
-"""The offers that the queue draws from: a person's selection, and ordered sets that an index can serve."""
+"""The offers that the queue draws from: a person's selection, which are decided blind, and sets that indexes serve."""
 
 import random
 from collections.abc import Iterator
@@ -11,16 +11,17 @@ from django.contrib.auth.models import User
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, TextChoices
 from django.db.models.lookups import Exact
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
 from categorizer import ledger
 from offers.models import Offer, OfferQuerySet, held_by
 from offers.models.offer import SUGGESTED_GRAND_DOMAIN
-from review.blindness import in_audited_group, is_decoy
 from review.models import Flag, Lease, SecondReview, Skip
 
 WINDOW = 20  # candidates read at a time
 TITLES = 50  # tried by frequency, before falling back on age
+HIDDEN_SHARE = 0.25  # of offers are decoys: decided without seeing Ĉ, so that a hidden Ĉ does not mark an audit
 OVERDUE_AFTER = timedelta(days=3)
 
 Candidates = Iterator[OfferQuerySet]  # to be tried in turn
@@ -56,6 +57,22 @@ class Selection:
     def includes(self, offer: Offer) -> bool:
         held = self.origin in (None, offer.origin_id) or offer.rows.filter(upload=self.origin).exists()
         return held and offer.suggested_code.startswith(self.domain)
+
+
+def in_audited_group() -> Exists:
+    return Exists(Offer.objects.filter(group=OuterRef("group"), audit=True))
+
+
+def is_decoy(group: int) -> bool:
+    """Fixed for a group, so that asking again shows nothing new."""
+    return salted_hmac("romulus.decoy", str(group), algorithm="sha256").digest()[0] < HIDDEN_SHARE * 256
+
+
+def visible_correctness(offer: Offer) -> float | None:
+    """The Ĉ that may be shown before a decision from the queue."""
+    # A second review comes out of order, like an audit, so its Ĉ would give it away too.
+    hidden = offer.decision_id or is_decoy(offer.group) or Offer.objects.filter(group=offer.group, audit=True).exists()
+    return None if hidden else offer.correctness
 
 
 def open_to(user: User) -> OfferQuerySet:

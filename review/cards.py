@@ -13,7 +13,7 @@ from categorizer.router import Router
 from offers.models import Decision, Offer
 from ontology.catalogue import active_catalogue, catalogue_of
 from review.actions import may_overrule
-from review.blindness import visible_correctness
+from review.candidates import visible_correctness
 from review.models import Flag, SecondReview
 from review.queue import COUNTED
 from review.same_title import others

@@ -11,8 +11,7 @@ from categorizer.explanations import explain
 from review import same_title
 from review.actions import flag, skip, undo
 from review.api import serializers
-from review.blindness import visible_correctness
-from review.candidates import Selection
+from review.candidates import Selection, visible_correctness
 from review.models import Lease
 from review.queue import backlog, claim
 from romulus.answers import SUGGESTIONS

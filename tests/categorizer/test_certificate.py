@@ -222,7 +222,7 @@ def test_a_drawn_offer_that_stays_unanswered_counts_against_the_target(way, audi
 
 
 def test_nothing_is_preselected_on_an_audit(monkeypatch):
-    monkeypatch.setattr("review.blindness.HIDDEN_SHARE", 0)
+    monkeypatch.setattr("review.candidates.HIDDEN_SHARE", 0)
     assert f'data-selected="{RIGHT}"' in queue_card(make_offer())["html"]
     assert 'data-selected=""' in queue_card(make_offer(audit=True))["html"]
 

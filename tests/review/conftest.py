@@ -43,4 +43,4 @@ def served():
 
 @pytest.fixture
 def no_decoys(monkeypatch):
-    monkeypatch.setattr("review.blindness.HIDDEN_SHARE", 0)
+    monkeypatch.setattr("review.candidates.HIDDEN_SHARE", 0)

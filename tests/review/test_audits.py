@@ -8,8 +8,7 @@ from django.utils import timezone
 from offers.models import Decision, Offer
 from review import bulk, cards, leases
 from review.actions import decide
-from review.blindness import HIDDEN_SHARE, is_decoy, visible_correctness
-from review.candidates import Selection
+from review.candidates import HIDDEN_SHARE, Selection, is_decoy, visible_correctness
 
 
 def first_served(served, user, times, **chosen):
@@ -22,10 +21,10 @@ def first_served(served, user, times, **chosen):
 
 
 def test_an_audit_gives_the_very_same_card_as_another_offer(waiting, ann, monkeypatch):
-    monkeypatch.setattr("review.blindness.HIDDEN_SHARE", 1)
+    monkeypatch.setattr("review.candidates.HIDDEN_SHARE", 1)
     offer = waiting(correctness=0.3)
     ordinary = cards.queue_card(offer), cards.opened_card(offer, ann)
-    monkeypatch.setattr("review.blindness.HIDDEN_SHARE", 0)
+    monkeypatch.setattr("review.candidates.HIDDEN_SHARE", 0)
     Offer.objects.update(audit=True, status="auto", threshold=0.9, correctness=0.99, model_version=41)
     offer.refresh_from_db()
     assert (cards.queue_card(offer), cards.opened_card(offer, ann)) == ordinary

@@ -104,7 +104,7 @@ def test_the_most_repeated_titles_come_first_and_colleagues_get_different_ones(w
 
 
 def test_by_title_audits_come_in_the_order_of_their_draw_among_as_many_decoys(waiting, served, ann, monkeypatch):
-    monkeypatch.setattr("review.blindness.HIDDEN_SHARE", 1)
+    monkeypatch.setattr("review.candidates.HIDDEN_SHARE", 1)
     random.seed(0)
     rare, _repeated = (make_offer(JOBS[code], audit=True) for code in ("J1506", "D1102"))
     common = [waiting() for _ in range(3)]
