@@ -50,7 +50,7 @@ def test_two_keys_file_them_all_and_one_brings_them_back(page):
 def test_a_rule_is_kept_for_one_source_through_a_broken_network(page):
     press(page, "r")
     expect(page.get_by_label("Keep as a rule")).to_be_checked()
-    page.get_by_label("Only from a").check()
+    page.get_by_label("Only from “a”").check()
     expect(page.locator(".same-title h3")).to_contain_text("1 other waiting offer with", use_inner_text=True)
     mend = cut(page, "**/decide/")
     press(page, "n")
