@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from datetime import date
 from functools import partial
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import CharField, Func, Q
 
@@ -138,7 +138,7 @@ def _store(batch: list[Incoming], origin: Import | None, urgent: bool, bulk: boo
     offers = {(offer.source, offer.external_id): offer for offer in namesakes(batch).locked_with_decisions()}
     stored, changes, touched = {}, [], []
     # Django builds an object from positional values three times faster than from defaults.
-    blank = attrgetter(*(field.attname for field in Offer._meta.concrete_fields))(Offer(origin=origin))
+    blank: Any = attrgetter(*(field.attname for field in Offer._meta.concrete_fields))(Offer(origin=origin))
     for entry in batch:
         offer = offers.get(entry.key) or Offer(*blank)
         offer.source, offer.external_id = entry.key

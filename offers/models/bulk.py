@@ -60,16 +60,16 @@ class Among(In):
 
     prepare_rhs = False
 
-    def __init__(self, field: str | models.Func, values: Iterable[int | str]) -> None:
+    def __init__(self, field: "str | models.Func[Any]", values: Iterable[int | str]) -> None:
         super().__init__(models.F(field) if isinstance(field, str) else field, frozenset(values))
 
     def get_prep_lookup(self) -> Any:
         return self.rhs
 
-    def process_rhs(self, compiler: Any, connection: BaseDatabaseWrapper) -> tuple[str, list[Any]]:
+    def process_rhs(self, compiler: Any, connection: BaseDatabaseWrapper) -> tuple[str, tuple[int | str, ...]]:
         if not self.rhs:
             raise EmptyResultSet
-        return _slots(len(self.rhs)), list(self.rhs)
+        return _slots(len(self.rhs)), tuple(self.rhs)
 
 
 def insert_all(objects: Iterable[models.Model], *, or_update: Sequence[str] | None = None) -> None:
@@ -115,18 +115,24 @@ def update_all(objects: Sequence[models.Model], names: Sequence[str]) -> None:
     if not objects:
         return
     meta, connection = objects[0]._meta, connections[DEFAULT_DB_ALIAS]
-    fields = [meta.pk, *(field for field in meta.concrete_fields if field.name in names)]
-    columns = {field: [getattr(row, field.attname) for row in objects] for field in fields}
+    varying: Columns = {meta.pk: [row.pk for row in objects]}
+    shared = {}  # such as the time of the change, which is then sent and parsed once
+    for field in (field for field in meta.concrete_fields if field.name in names):
+        values = [getattr(row, field.attname) for row in objects]
+        if values.count(values[0]) == len(values):
+            shared[f"{_names([field])} = %s"] = field.get_db_prep_save(values[0], connection)
+        else:
+            varying[field] = values
     # PostgreSQL would take a column of nulls for text, and SQLite would cast a date to a number.
     typed = "CAST(given.column{} AS {})" if connection.vendor == "postgresql" else "given.column{}"
     same_id, *changes = (
         f"{_names([field])} = {typed.format(position, field.cast_db_type(connection))}"
-        for position, field in enumerate(fields, 1)
+        for position, field in enumerate(varying, 1)
     )
+    update = f"UPDATE {_quote(meta.db_table)} SET {', '.join([*shared, *changes])}"
     with connection.cursor() as cursor:
-        for values, parameters in _as_values(columns):
-            statement = f"UPDATE {_quote(meta.db_table)} SET {', '.join(changes)} FROM ({values}) given WHERE {same_id}"
-            cursor.execute(statement, parameters)
+        for given, parameters in _as_values(varying):
+            cursor.execute(f"{update} FROM ({given}) given WHERE {same_id}", [*shared.values(), *parameters])
 
 
 def _as_values(columns: Columns) -> Iterator[tuple[str, list[Any]]]:

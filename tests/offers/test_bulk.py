@@ -38,7 +38,7 @@ def test_any_value_is_inserted_and_updated_as_it_is(db, monkeypatch, parameters)
 
     changed = [{"pk": offer.pk, **row} for offer, row in zip(offers, reversed(rows), strict=True)]
     update_all([Offer(**row) for row in changed[:-1]], FIELDS)
-    update_all([Offer(**changed[-1])], FIELDS)  # alone, so that whole columns are null
+    update_all([Offer(**changed[-1])], FIELDS)  # alone, so that each value is shared
     assert stored() == changed
     assert Offer.objects.create(external_id="next", group=1).pk > offers[-1].pk
 
