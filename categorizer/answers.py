@@ -86,7 +86,7 @@ class Answerer:
             "rule": None,
         }
         if ruling := self.rules.rulings and self.rules.find(title_key(text.title)):
-            row.update(self.jobs.fields(ruling.code, text.title, [ruling.job, *jobs]))  # type: ignore[typeddict-item]
+            row.update(self.jobs.fields(ruling.code, text.title, [ruling.job, *jobs]))
             row.update({"code": ruling.code or None, "label": ruling.label or None, "rule": ruling.rule})
             reviewed = ruling.code in self.always_reviewed
             row["decision"] = "review" if reviewed else "auto" if ruling.code else "no_category"

@@ -14,6 +14,7 @@ from pathlib import Path
 import platformdirs
 
 from categorizer.answers import Answerer
+from offers.titles import RuleBook, Ruling
 from ontology.jobs import JobIndex
 from ontology.records import JobRecord
 from romulus.errors import UserError
@@ -46,9 +47,10 @@ def _ask_child(home: Path, **variables: str) -> Answerer | None:
     if not child.stdout:
         return None
     line, _, model = child.stdout.partition(b"\n")
-    jobs, parents, threshold, version, always_reviewed = json.loads(line)
+    jobs, parents, threshold, version, always_reviewed, rulings = json.loads(line)
     index = JobIndex({code: list(map(JobRecord.from_json, own)) for code, own in jobs.items()}, parents)
-    return Answerer(Model.from_bytes(model), index, threshold, version, frozenset(always_reviewed))
+    rules = RuleBook({(title, source): Ruling(*ruling) for (title, source), ruling in rulings})
+    return Answerer(Model.from_bytes(model), index, threshold, version, frozenset(always_reviewed), rules)
 
 
 def _write() -> None:
@@ -64,7 +66,8 @@ def _write() -> None:
     RomulusCommand().prepare_schema()
     if find_active_version():
         found = Router.current().answerer
-        described = [found.jobs.jobs, found.jobs.parents, found.threshold, found.version, list(found.always_reviewed)]
+        reviewed, rulings = list(found.always_reviewed), list(found.rules.rulings.items())
+        described = (found.jobs.jobs, found.jobs.parents, found.threshold, found.version, reviewed, rulings)
         sys.stdout.buffer.write(json.dumps(described).encode() + b"\n" + found.model.to_bytes())
 
 

@@ -19,6 +19,7 @@ from romulus.tables import Row, Table, trees
 
 BATCH = 1000
 TARGET = 0.9  # the precision that a new installation aims at
+NUMBERS = {"correctness": float, "rule": int}  # the other added columns are text
 
 Columns = Mapping[str, str | Sequence[str]]
 
@@ -39,7 +40,7 @@ def load(
     rome: str | os.PathLike[str] | None = None,
     level: Literal["parent", "fine"] | None = None,
 ) -> "Categorizer":
-    """An installation's model and threshold as they are now or, given a `rome` export, the default ones on it."""
+    """An installation's model, threshold and rules as they are now; or, given a `rome` export, the defaults."""
     if rome is not None:
         if home is not None:
             raise UserError("Give either `home` or `rome`, not both.")
@@ -151,12 +152,13 @@ def _pandas_records(frame: Any) -> Iterator[dict[str, Any]]:
 
 
 def _to_pandas(frame: Any, names: Mapping[str, str], answers: Sequence[Mapping[str, Any]]) -> Any:
-    return frame.assign(**{column: [answer[name] for answer in answers] for column, name in names.items()})
+    added = frame.assign(**{column: [answer[name] for answer in answers] for column, name in names.items()})
+    return added.astype({column: "Int64" for column, name in names.items() if NUMBERS.get(name) is int})
 
 
 def _to_polars(frame: Any, names: Mapping[str, str], answers: Sequence[Mapping[str, Any]]) -> Any:
     series = sys.modules["polars"].Series
     return frame.with_columns(
-        series(column, [answer[name] for answer in answers], dtype=float if name == "correctness" else str)
+        series(column, [answer[name] for answer in answers], dtype=NUMBERS.get(name, str))
         for column, name in names.items()
     )

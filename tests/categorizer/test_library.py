@@ -63,9 +63,16 @@ def run(folder, *arguments, given="", **variables):
 def test_an_installation_answers_as_its_command_does_and_the_caller_is_left_alone(tmp_path, export):
     command = ("-c", "from romulus.cli import main; main()")
     run(tmp_path, *command, "setup", "--rome", str(export), "--level", "fine")
-    given = json.dumps([*ROWS, {"id": 9}])
+    (tmp_path / "rules.csv").write_text("title,code\nCompagnon,F1619\n")
+    run(tmp_path, *command, "rules", "import", "rules.csv")
+    given = json.dumps([*ROWS, {"id": 9}, {"id": 10, "Intitulé du poste": "Compagnon"}])
     expected = list(map(json.loads, run(tmp_path, *command, "categorize", "-", given=given).splitlines()))
-    assert [(row["code"], row["model"]) for row in expected] == [("F1619", 1), ("D1102", 1), (None, 1)]
+    assert [(row["code"], row["rule"]) for row in expected] == [
+        ("F1619", None),
+        ("D1102", None),
+        (None, None),
+        ("F1619", 1),
+    ]
     with closing(sqlite3.connect(theirs := tmp_path / "shop.sqlite3")) as shop:
         shop.execute("CREATE TABLE sales (id)")
     untouched = theirs.read_bytes()
@@ -111,6 +118,7 @@ def test_a_pandas_frame_keeps_its_index_its_columns_and_their_types(categorizer)
 def test_a_frame_can_be_categorized_again_or_be_empty(categorizer, kind):
     answered = categorizer.categorize(kind({"Métier": ["Couvreur zingueur", "Boulanger"]}))
     assert (type(answered), list(answered["romulus_job_title_code"])) == (kind, ["5", "1"])
+    assert str(answered["romulus_rule"].dtype) == "Int64"
     assert categorizer.categorize(answered).equals(answered)
     assert categorizer.categorize(kind({"title": []}), prefix="").shape == (0, 1 + len(ADDED_COLUMNS))
 
