@@ -9,10 +9,11 @@ from correctness.policy import policy_of
 from matching.engine.matcher import DEPTH, FirstPass, Proposal
 from matching.files.items import Item
 from ontology.catalogue import catalogue_of
+from ontology.lexicon import known_parents
 from ontology.models import Edition
 from ontology.providers import edition_at, title_ranker
 from ontology.search import search
-from ontology.starter import known_parents, read_starter
+from ontology.starter import read_starter
 
 # A file of another edition has a few codes that this one lacks.
 KNOWN_SHARE = 0.9

@@ -18,7 +18,7 @@ from matching.search import find
 from matching.taxonomies import rome_items, store_rome, store_taxonomy
 from offers.records import OfferText
 from ontology.editions import activate_edition, store_edition
-from ontology.starter import known_parents
+from ontology.lexicon import known_parents
 from tests.factories import finish_runs, small_edition
 from tests.matching.samples import as_csv
 
