@@ -135,7 +135,8 @@ def _taken_by_rules(sample: Sequence[Scored], threshold: float) -> set[int]:
     if not (book := rule_book()).rulings:
         return set()
     entries = LedgerEntry.objects.filter(Among("pk", (draw.entry for draw, _ in sample)))
-    taken = {pk for pk, *offer in entries.values_list("pk", "offer__title_key", "offer__source") if book.find(*offer)}
+    titles = entries.values_list("pk", "offer__title_key", "offer__source")
+    taken = {pk for pk, key, source in titles if book.find(key, source)}
     whole, rest = (
         Tally.of([(outcome.correctness, outcome.right) for draw, outcome in sample if draw.entry not in out], threshold)
         for out in (set(), taken)

@@ -87,7 +87,8 @@ def _apply(offer: Offer, receipt: actions.Receipt, reach: Reach) -> Applied:
         rules.apply(rule, reached.filter(~Exists(Flag.objects.open().filter(group=OuterRef("group")))))
     filed = Offer.objects.filter(rule=made, queued=False, decision=None)
     Lease.objects.filter(offer__in=filed).delete()
-    applied = Applied(filed.count(), reached.count(), made.pk if made.kept else other and other.pk)
+    lasting = made if made.kept else other
+    applied = Applied(filed.count(), reached.count(), lasting.pk if lasting else None)
     if not made.kept and not Offer.objects.filter(rule=made).exists():
         made.delete()
     return applied

@@ -42,7 +42,7 @@ class Command(RomulusCommand):
                 row["audited"] and f"audits: {row['confirmed']} right of {row['audited']}",
                 row["corrected"] and f"corrected: {row['corrected']}",
                 row["source"] and f"source: {row['source']}",
-                not row["kept"] and "applied once",
+                "" if row["kept"] else "applied once",
                 row["dormant"] and "its category is not in this edition",
             ]
             said = f"{row['id']:>5}  {row['title']} → {row['code'] or 'no category'} {row['label'] or ''}"
