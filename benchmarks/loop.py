@@ -76,9 +76,7 @@ def replays(truth: Truth, size: int, fallback: float | None) -> Iterator[State]:
             yield truth.at(fallback if holds else None, certified=False)
 
 
-def report(site: "Site", name: str, rows: list[dict[str, Any]], runs: int, train: bool) -> list[float]:
-    """Print a population's lines, and return how many offers each run assigned after a fall."""
-
+def report(site: "Site", name: str, rows: list[dict[str, Any]], runs: int, train: bool) -> None:
     def show(decisions: int, way: str, states: Iterable[State]) -> None:
         mean = State(*np.ma.masked_invalid(np.array(list(states), dtype=float)).mean(axis=0).filled(np.nan))
         figures = f"{mean.certified:.0%} | {mean.coverage:.1%} | {mean.kept:.0%} | {mean.precision:.1%}"
@@ -88,7 +86,7 @@ def report(site: "Site", name: str, rows: list[dict[str, Any]], runs: int, train
     site.receive(rows)
     truth, day_one = Truth(*site.answers()), site.policy.threshold
     found: dict[int, list[State]] = {count: [] for count in CHECKPOINTS if count < len(rows)}
-    sampled, delays = {}, []
+    sampled = {}
     for seed in range(runs):
         with site.trial():
             site.shuffle(seed)
@@ -97,22 +95,34 @@ def report(site: "Site", name: str, rows: list[dict[str, Any]], runs: int, train
                 if train:
                     site.train()
                 now, policy = Truth(*site.answers()) if train else truth, site.policy
-                found[count].append(state := now.at(policy.threshold, certified=policy.certified))
+                found[count].append(now.at(policy.threshold, certified=policy.certified))
                 sampled[count] = site.sampled
-            # A title alone is never a repost, so those can come again as new offers.
-            if policy.certified and not any(row.get("description") for row in rows):
-                delays.append(site.fall(rows, FALLEN / state.precision, seed))
     show(0, "day one", [truth.at(day_one, certified=False)])
     for count, states in found.items():
         show(count, f"{runs} runs", states)
         show(count, f"{REPLAYS} replays of {sampled[count]:,} audits", replays(truth, sampled[count], day_one))
-    return delays
+
+
+def report_falls(site: "Site", rows: list[dict[str, Any]], runs: int) -> None:
+    """A title alone is never a repost, so it can come again as a new offer: twice at first, for a full sample."""
+    titles = [{name: row[name] for name in ("title", "accepted_parents")} for row in rows]
+    site.receive(titles * 2)
+    site.review(CHECKPOINTS[-1])
+    policy = site.policy
+    before = Truth(*site.answers()).at(policy.threshold, certified=policy.certified).precision
+    print(
+        f"\n{policy.state.label}, {before:.1%} right, {policy.audit_share:.0%} audited. After a fall to {FALLEN:.0%}:"
+    )
+    for seed in range(runs):
+        with site.trial():
+            print(f"{site.fall(titles, FALLEN / before, seed)} offers assigned before automation tightens", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", nargs="?", type=Path, default=Path("../shared"))
     parser.add_argument("--runs", type=int, default=3, help="for each population, each with its own draw")
+    parser.add_argument("--falls", type=int, default=5, help="times that precision is made to fall")
     parser.add_argument("--train", action="store_true", help="train a model at each checkpoint")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
@@ -129,11 +139,12 @@ def main() -> None:
         )
         print("| Offers | Decisions | | Certified | Assigned | Of the best | Right | Missed | Uncertified, under |")
         print("|---" * 9 + "|")
-        site, delays = Site(), []
-        for name, rows in populations(options.shared).items():
+        site, offers = Site(), populations(options.shared)
+        for name, rows in offers.items() if options.runs else ():
             with site.trial():
-                delays += report(site, name, rows, options.runs, options.train)
-        print(f"\nAssigned at {FALLEN:.0%} right before automation tightens: {', '.join(map(str, sorted(delays)))}.")
+                report(site, name, rows, options.runs, options.train)
+        if options.falls:
+            report_falls(site, offers["France Travail"], options.falls)
 
 
 if __name__ == "__main__":
