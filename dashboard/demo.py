@@ -6,7 +6,6 @@ import secrets
 
 from django.contrib.auth.models import User
 
-from categorizer.threshold import change_policy
 from categorizer.training import train_version
 from fixtures import FOLDER
 from matching.demo import load_demo
@@ -15,8 +14,6 @@ from offers.models import Import
 from ontology.editions import activate_edition, find_active_edition, store_edition
 from ontology.starter import read_starter
 from romulus.roles import Role, set_roles
-
-DEMO_TARGET = 0.95  # the samples are easier than real offers: at 90%, hardly any would wait for review
 
 
 def create_logins() -> dict[str, str]:
@@ -40,7 +37,6 @@ def load_samples() -> None:
     labelled = [line for line in lines if json.loads(line)["rome_code"]]
     _import(labelled, "Model-written samples, model-labelled", Role.ADMIN, validated=True)
     train_version()
-    change_policy(target_precision=DEMO_TARGET)
     _import([line for line in lines if line not in labelled], "Model-written samples", Role.RECRUITER)
     load_demo()
 

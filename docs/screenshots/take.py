@@ -1,4 +1,4 @@
-"""Takes the screenshots of the README from a fresh demo: `python -m docs.screenshots.take`. Needs Chromium."""
+"""Takes the screenshots of the README and the manual from a fresh demo: `python -m docs.screenshots.take`. Needs Chromium."""
 
 import re
 import shutil
@@ -12,6 +12,7 @@ from benchmarks.rig.waiting import wait_for
 
 FOLDER = Path(__file__).parent
 LAPTOP = {"width": 1366, "height": 768}
+DOWN_TO_THE_VERDICT = {"width": 1366, "height": 1090}
 
 
 def sign_in(browser: Browser, address: str, summary: str, role: str) -> Page:
@@ -37,6 +38,8 @@ def main() -> None:
         wait_for(lambda: "Ctrl-C" in site.log(demo), "the logins")
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         admin, annotator = (sign_in(browser, address, site.log(demo), role) for role in ("admin", "annotator"))
+        admin.set_viewport_size(DOWN_TO_THE_VERDICT)
+        admin.reload()
         shoot(admin, "dashboard", "canvas")
         shoot(annotator, "review", "#offer-title")
         annotator.goto("/review/?order=most_repeated")
