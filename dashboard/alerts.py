@@ -47,15 +47,15 @@ def _write_to_admins(policy: Policy) -> AuditAlert.Delivery:
     admins = User.objects.filter(Q(groups__name=Role.ADMIN) | Q(is_superuser=True), is_active=True).exclude(email="")
     if not (addresses := sorted(set(admins.values_list("email", flat=True)))):
         return AuditAlert.Delivery.NO_RECIPIENT
-    subjects, bodies = [], []
+    subjects, paragraphs = [], []
     for language, _ in settings.LANGUAGES:
         with translation.override(language):
             subjects.append(translation.gettext("Audited precision is under target"))
-            bodies.append(" ".join(render_to_string("dashboard/alert_email.txt", {"policy": policy}).split()))
+            paragraphs.append(" ".join(render_to_string("dashboard/alert_email.txt", {"policy": policy}).split()))
     if settings.PUBLIC_URL:
-        bodies.append(settings.PUBLIC_URL.rstrip("/") + reverse("dashboard:home"))
+        paragraphs.append(settings.PUBLIC_URL.rstrip("/") + reverse("dashboard:home"))
     try:
-        send_mail(f"[Romulus] {' / '.join(subjects)}", "\n\n---\n\n".join(bodies), None, addresses)
+        send_mail(f"[Romulus] {' / '.join(subjects)}", "\n\n---\n\n".join(paragraphs), None, addresses)
     except OSError as error:  # SMTP's own errors included
         logger.warning("The admins could not be told: %s", error)
         return AuditAlert.Delivery.FAILED

@@ -61,9 +61,9 @@ class Move:
             texts[offer.text_hash] = text
             moved += self.rows_of(offer, text, rows[offer.pk], decisions[offer.pk])
             current += [decision.pk for decision in decisions[offer.pk] if OfferText(*decision.judged) == text]
-        bodies = self.store_texts(texts)
+        text_ids = self.store_texts(texts)
         for offer in offers:
-            offer.body_id = bodies[offer.text_hash]
+            offer.body_id = text_ids[offer.text_hash]
         insert_all(offers, or_update=["body"])
         group = self.model("Offer").objects.filter(pk=OuterRef("offer")).values("group")
         Decision.objects.filter(pk__in=current).update(group=Subquery(group))
@@ -106,9 +106,9 @@ class Move:
         return store_once(self.model("StoredText"), texts, lambda digest: texts[digest]._asdict())
 
     def save(self, moved):
-        bodies = self.store_texts({text.digest(): text for _, _, text in moved if text})
+        text_ids = self.store_texts({text.digest(): text for _, _, text in moved if text})
         contents = [
-            {"body_id": text and bodies[text.digest()], "packed_cells": pack_cells(cells, text)} for _, cells, text in moved
+            {"body_id": text and text_ids[text.digest()], "packed_cells": pack_cells(cells, text)} for _, cells, text in moved
         ]
         digests = [content_digest(**content) for content in contents]
         ids = store_once(self.model("RowContent"), digests, dict(zip(digests, contents)).get)

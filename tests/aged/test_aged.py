@@ -111,7 +111,7 @@ def arguments(name, route, wanted, aged):
     return {key: values.get(key, 1) for key in wanted}
 
 
-def bodies(name, aged):
+def payload(name, aged):
     """One body has the fields that most routes ask for, since each ignores the others."""
     offer, token, source, target = aged.offer, uuid4(), aged.matching.source, aged.matching.target
     judged = {"offer": offer.pk, "text_hash": offer.text_hash}
@@ -187,7 +187,7 @@ def attempts(name, url, aged):
     if files := forms(name, aged):
         yield lambda client: client.post(url, files)
     else:
-        yield lambda client: client.post(url, bodies(name, aged), "application/json")
+        yield lambda client: client.post(url, payload(name, aged), "application/json")
     yield lambda client: client.patch(url, {}, "application/json")
     if name != "api:import":  # its page has just done the same, which takes long
         yield lambda client: client.delete(url)
@@ -211,7 +211,7 @@ def test_every_route_works(aged):
         if min(answers)[0] >= 400 and name not in NOT_FOR_AN_ADMIN:
             refused[name] = [answer for answer in answers if answer[0] != 405]
         client.cookies.clear()
-    assert not refused, f"Give these routes what they need, in `arguments`, `bodies`, `forms` or QUERIES: {refused}"
+    assert not refused, f"Give these routes what they need, in `arguments`, `payload`, `forms` or QUERIES: {refused}"
 
 
 @pytest.mark.parametrize(
