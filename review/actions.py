@@ -68,7 +68,7 @@ def decide(
         raise Conflict(gettext("This offer has been decided again since."))
     leases.release(user, offer.group)
     if offer.decision and replaces is None and not offer.text_changed:
-        review = _review_again(user, offer.decision, known_codes(codes, active_catalogue()), token, seconds)
+        review = _review_again(user, offer.decision, codes, token, seconds)
         return Receipt(token, review.codes, offer.correctness, None, True)
     if not may_overrule(user, offer):
         raise UserError(gettext("Only an admin can change a colleague's decision: flag the offer instead."))
@@ -156,12 +156,16 @@ def _kind(user: User, offer: Offer) -> str:
     return Kind.ARBITRATION if disputed and has_role(user, Role.ADMIN) else Kind.CORRECTION
 
 
-def _review_again(user: User, first: Decision, codes: list[str], token: UUID, seconds: float | None) -> SecondReview:
+def _review_again(
+    user: User, first: Decision, codes: Sequence[str], token: UUID, seconds: float | None
+) -> SecondReview:
+    catalogue = active_catalogue()
+    codes = known_codes(codes, catalogue)
     reviews = SecondReview.objects.about(first)
     if first.user_id == user.pk or reviews.answered().filter(user=user).exists():
         raise Conflict(gettext("You have already decided this offer: reopen it to change your answer."))
     review = reviews.filter(state=State.WAITING).first() or SecondReview(first=first)
-    review.user, review.codes, review.token = user, codes, token
+    review.user, review.codes, review.edition_id, review.token = user, codes, catalogue.edition_id, token
     review.seconds, review.answered_at = seconds, timezone.now()
     review.compare_with(first)
     return review

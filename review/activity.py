@@ -124,7 +124,7 @@ def _reviewed(review: Any) -> HistoryLine:
     offer, answered = review.first.offer, review.state in (State.AGREED, State.DISPUTED)
     standing = answered and offer.decision_id == (review.carried_to_id or review.first_id)
     return HistoryLine(
-        review.answered_at, offer, review.codes, review.first.edition_id, gettext("Second review"),
+        review.answered_at, offer, review.codes, review.catalogue.edition_id, gettext("Second review"),
         None, review.seconds, standing=standing, undone=review.state == State.UNDONE,
     )  # fmt: skip
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext
 from categorizer.explanations import explain, highlight
 from categorizer.router import Router
 from offers.models import Decision, Offer
-from ontology.catalogue import active_catalogue, catalogue_of
+from ontology.catalogue import active_catalogue
 from review.actions import may_overrule
 from review.candidates import visible_correctness
 from review.models import Flag, SecondReview
@@ -33,7 +33,7 @@ class Card(TypedDict):
 def queue_card(offer: Offer, *, outside_filters: bool = False) -> Card:
     """As the queue serves it: a colleague's decision stays out of sight, unless the text has changed since."""
     changed = offer.decision if offer.text_changed else None
-    earlier = _in_use(changed.codes, changed) if changed else []
+    earlier = _in_use(changed)
     return _card(
         offer,
         [*_suggested(offer), *earlier],
@@ -49,17 +49,17 @@ def opened_card(offer: Offer, user: User, also: Sequence[str] = ()) -> Card:
     locked, reviews = not may_overrule(user, offer), SecondReview.objects.answered().about(offer.decision)
     if locked and (own := reviews.filter(user=user).first()):
         # Still blind, or agreement would measure who gives way.
-        mine = {code: [gettext("Your second review")] for code in _in_use(own.codes, own.first)}
+        mine = {code: [gettext("Your second review")] for code in _in_use(own)}
         return _card(offer, [*_suggested(offer), *mine], tags=mine, own_review=own)
     assigned = offer.status == Offer.Status.AUTO and not offer.queued
     tags = defaultdict(
         list, {offer.code: [gettext("By rule") if offer.rule_id else gettext("Assigned")]} if assigned else {}
     )
-    for position, code in enumerate(_in_use(offer.decision.codes, offer.decision) if offer.decision else []):
+    for position, code in enumerate(_in_use(offer.decision)):
         tags[code].append(gettext("Also decided") if position else gettext("Current decision"))
     disputes = reviews.filter(state=SecondReview.State.DISPUTED)
     for review in disputes:
-        for code in _in_use(review.codes, review.first):
+        for code in _in_use(review):
             tags[code].append(gettext("Second review"))
     return _card(
         offer,
@@ -89,9 +89,9 @@ def in_words(correctness: float) -> tuple[str, str]:
     return gettext("Probably wrong"), "bad"
 
 
-def _in_use(codes: Sequence[str], decision: Decision) -> list[str]:
-    """Codes of the edition that this decision was made in, as they are today."""
-    return list(active_catalogue().carry_all(codes, catalogue_of(decision.edition_id), decision.jobs))
+def _in_use(answer: Decision | SecondReview | None) -> list[str]:
+    """Its codes as they are today."""
+    return list(answer.codes_in(active_catalogue())) if answer else []
 
 
 def _suggested(offer: Offer) -> list[str]:
@@ -120,8 +120,8 @@ def _card(
     jobs = [*(standing.rome4_codes if standing else ()), *offer.suggested_jobs.split()]
     suggestions = explain(offer.text, codes, group=offer.group, jobs=jobs) if codes else []
     # Enter keeps a person's answer where there is one, or else the first suggestion. A blind card leads nobody.
-    answer, decision = (own_review, own_review.first) if own_review else (standing, standing)
-    kept = _in_use(answer.codes, decision) if answer and decision else []
+    answer = own_review or standing
+    kept = _in_use(answer)
     catalogue = active_catalogue()
     shown_jobs = {found.code: found.rome4_code for found in suggestions}
     context = {

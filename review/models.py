@@ -9,6 +9,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from offers.models import Decision
+from ontology.catalogue import Catalogue, catalogue_of
 
 SKIP_TIME = timedelta(hours=4)
 
@@ -102,6 +103,8 @@ class SecondReview(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     codes = models.JSONField(default=list)
+    # That of `codes`. Where it was not recorded, that of `first` stands for it.
+    edition = models.ForeignKey("ontology.Edition", models.PROTECT, null=True, related_name="+", db_index=False)
     seconds = models.FloatField(null=True)
     token = models.UUIDField(null=True, unique=True)
     answered_at = models.DateTimeField(null=True)
@@ -111,9 +114,27 @@ class SecondReview(models.Model):
     def __str__(self) -> str:
         return f"second review of decision {self.first_id}"
 
+    @property
+    def catalogue(self) -> Catalogue:
+        return catalogue_of(self.edition_id or self.first.edition_id)
+
+    def codes_in(self, catalogue: Catalogue) -> tuple[str, ...]:
+        return catalogue.carry_all(self.codes, self.catalogue, self.first.jobs)
+
+    def beside(self, decision: Decision) -> tuple[list[str], list[str]]:
+        """The decision's codes and its own in the coarser of their editions, since a code's meaning varies."""
+        theirs, own = catalogue_of(decision.edition_id), self.catalogue
+        common = theirs if own.fine and not theirs.fine else own
+
+        def carried(codes: list[str], source: Catalogue) -> list[str]:
+            return [common.carry(code, source) or code for code in codes]
+
+        return carried(decision.codes, theirs), carried(self.codes, own)
+
     def compare_with(self, decision: Decision) -> None:
         self.carried_to = None if decision.pk == self.first_id else decision
-        self.state = self.State.AGREED if self.codes[:1] == decision.codes[:1] else self.State.DISPUTED
+        theirs, own = self.beside(decision)
+        self.state = self.State.AGREED if own[:1] == theirs[:1] else self.State.DISPUTED
         self.save()
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import F, Q
 
 from categorizer.assessments import Outcome, outcomes
 from categorizer.versions import active_version
@@ -40,13 +40,15 @@ def agreement(pairs: Sequence[tuple[list[str], list[str]]]) -> Agreement:
 
 def agreements() -> tuple[Agreement, dict[str, Agreement]]:
     """Over all second reviews, and over those that each person had a part in. An undone answer counts for nothing."""
-    pairs = SecondReview.objects.answered().filter(~is_undone("first"))
-    rows = pairs.values_list("first__user__username", "user__username", "first__codes", "codes")
-    by_person = defaultdict(list)
-    for one, other, first, second in rows:
-        by_person[one].append((first, second))
-        by_person[other].append((first, second))
-    return agreement([row[2:] for row in rows]), {person: agreement(pairs) for person, pairs in by_person.items()}
+    reviews = SecondReview.objects.answered().filter(~is_undone("first")).select_related("first")
+    named = reviews.annotate(one=F("first__user__username"), other=F("user__username"))
+    overall: list[tuple[list[str], list[str]]] = []
+    by_person: dict[str, list[tuple[list[str], list[str]]]] = defaultdict(list)
+    for review in named.only("codes", "edition", "first__codes", "first__edition"):
+        pair = review.beside(review.first)
+        for pairs in (overall, by_person[review.one], by_person[review.other]):
+            pairs.append(pair)
+    return agreement(overall), {person: agreement(pairs) for person, pairs in by_person.items()}
 
 
 def suspect_labels() -> list[Outcome]:

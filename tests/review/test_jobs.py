@@ -13,6 +13,8 @@ from ontology.catalogue import active_catalogue
 from ontology.editions import activate_edition, store_edition
 from ontology.jobs import JOB_COLUMNS
 from review.actions import decide
+from review.models import SecondReview
+from review.quality import agreements
 from romulus.tables import table_chunks
 from tests.browsing import at_rest, press
 from tests.factories import finish_runs, make_offer
@@ -79,6 +81,25 @@ def test_a_decision_keeps_its_job_through_changes_of_level(use_level, ann, codes
         assert [each.codes for each in validations(catalogue)] == [(code,)]
         assert stranded_decisions(catalogue) == []
         assert [(row["code"], row["rome4_code"]) for row in exported()] == [(code, kept)]
+
+
+@pytest.mark.parametrize(
+    ("levels", "first", "second", "state"),
+    [
+        (("parent", "fine"), "F1610", "F1619", "agreed"),
+        (("fine", "parent"), "F1619", "F1610", "agreed"),
+        (("fine", "fine"), "F1619", "F1610", "disputed"),
+    ],
+)
+def test_a_second_review_is_compared_at_the_coarser_level(use_level, ann, bob, levels, first, second, state):
+    use_level(levels[0])
+    offer = make_offer(ROOFER)
+    decide(ann, offer.pk, [first])
+    catalogue = use_level(levels[1])
+    decide(bob, offer.pk, [second])
+    review = SecondReview.objects.get()
+    assert (review.state, review.codes_in(catalogue)) == (state, (second,))
+    assert agreements()[0].primary == (state == "agreed")
 
 
 def test_an_assignment_keeps_its_job_when_its_code_changes_meaning(use_level):
