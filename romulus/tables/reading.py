@@ -87,6 +87,8 @@ def _read(file: IO[bytes], expected: Expectation) -> Table:
             raise _unsupported(kind)
     text = Text(file)
     head = text.head()
+    if head.count("\0") > len(head) / 3:
+        raise UserError(_("The file is not text, or is UTF-16 with no byte-order mark: save it again as UTF-8."))
     if _WEB_PAGE.match(head):
         raise _unsupported("HTML")
     head = _COMMENTS.sub("", head, count=1)

@@ -160,6 +160,8 @@ def test_markup_inside_an_xml_field_is_kept_as_html():
         ("", "empty"),
         (" \n\n", "empty"),
         ("%PDF-1.7", "PDF"),
+        ("titre\nMaçon\n".encode("utf-16-le"), "UTF-16 with no byte-order mark"),
+        ("titre\nVendeur\n".encode("utf-16-be"), "UTF-16 with no byte-order mark"),
         ("<!DOCTYPE html><p>", "HTML"),
         ('[{"titre": "A"},', "damaged at line 1"),
         ("<jobs><job><titre>A</job>", "damaged"),
