@@ -17,11 +17,11 @@ class SaboteurConfig(AppConfig):
 
 
 def install(**kwargs):
-    from categorizer import engine
+    from categorizer import engine, routing
 
     task_prerun.disconnect(install)
     connection.execute_wrappers.append(gated_statement)
-    predict, train = engine.Model.predict_with_jobs, engine.train
+    predict, train, insert = engine.Model.predict_with_jobs, engine.train, routing.insert_rows
 
     def gated_predict(self, texts, *args, **kwargs):
         if any(text.title == RAISING_TITLE for text in texts):
@@ -34,7 +34,12 @@ def install(**kwargs):
         pass_gate("training")
         return train(*args, **kwargs)
 
-    engine.Model.predict_with_jobs, engine.train = gated_predict, gated_train
+    def gated_insert(model, rows):
+        if rows:
+            pass_gate("writing_batch")  # no statement wrapper sees PostgreSQL's COPY
+        return insert(model, rows)
+
+    engine.Model.predict_with_jobs, engine.train, routing.insert_rows = gated_predict, gated_train, gated_insert
 
 
 def gated_statement(execute, sql, *details):

@@ -9,11 +9,10 @@ from benchmarks.rig.waiting import wait_for
 
 # Where each gate stands: just before this statement, and so inside its transaction.
 STATEMENTS = {
-    "writing_batch": 'INSERT INTO "offers_assignment"',
     "storing_rows": 'UPDATE "offers_import" SET "created"',
     "storing_model": 'INSERT INTO "categorizer_modeldata"',
 }
-# The other gates, outside any transaction: "predicted", and "training".
+# "writing_batch" stands in its transaction too, before the assignments. "predicted" and "training" are outside any.
 _visits = Counter()
 
 
