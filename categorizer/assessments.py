@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 BATCH = 1000
 
 
-class Outcome(NamedTuple):
+class ValidationOutcome(NamedTuple):
     validation: Validation
     correctness: float
     suggested: Sequence[str]  # best first; empty when nothing was recognised
@@ -35,16 +35,20 @@ class Outcome(NamedTuple):
         return any(code in self.validation.codes for code in self.suggested)
 
 
-def outcome_of(validation: Validation, prediction: "Prediction") -> Outcome:
-    return Outcome(validation, prediction.correctness, [suggestion.code for suggestion in prediction.suggestions])
+def outcome_of(validation: Validation, prediction: "Prediction") -> ValidationOutcome:
+    return ValidationOutcome(
+        validation, prediction.correctness, [suggestion.code for suggestion in prediction.suggestions]
+    )
 
 
-def outcomes(version: ModelVersion, base: Sequence[Validation] | None = None) -> list[Outcome]:
+def outcomes(version: ModelVersion, base: Sequence[Validation] | None = None) -> list[ValidationOutcome]:
     """The validations of Γ that this version can be judged on. Those made since it was trained are scored now, once."""
     if base is None:
         base = validations(catalogue_of(version.edition_id))
     stored = {row[0]: row[1:] for row in version.assessments.values_list("group", "correctness", "codes")}
-    found = [Outcome(validation, *stored[validation.group]) for validation in base if validation.group in stored]
+    found = [
+        ValidationOutcome(validation, *stored[validation.group]) for validation in base if validation.group in stored
+    ]
     # An earlier decision with no stored answer was learned under another group, before an edit.
     unseen = [v for v in base if v.group not in stored and v.decision_id > version.last_decision]
     for start in range(0, len(unseen), BATCH):
@@ -52,7 +56,7 @@ def outcomes(version: ModelVersion, base: Sequence[Validation] | None = None) ->
     return found
 
 
-def assess(version: ModelVersion, judged: Sequence[tuple[Validation, OfferText]]) -> list[Outcome]:
+def assess(version: ModelVersion, judged: Sequence[tuple[Validation, OfferText]]) -> list[ValidationOutcome]:
     """Score texts that the version has not learned, and keep its answers."""
     if not judged:
         return []
@@ -62,7 +66,7 @@ def assess(version: ModelVersion, judged: Sequence[tuple[Validation, OfferText]]
     return found
 
 
-def store_outcomes(version: ModelVersion, found: Sequence[Outcome], memorised: Sequence[bool] = ()) -> None:
+def store_outcomes(version: ModelVersion, found: Sequence[ValidationOutcome], memorised: Sequence[bool] = ()) -> None:
     rows = (
         Assessment(
             version=version, group=o.validation.group, correctness=o.correctness, codes=o.suggested, memorised=seen
@@ -72,11 +76,11 @@ def store_outcomes(version: ModelVersion, found: Sequence[Outcome], memorised: S
     Assessment.objects.bulk_create(rows, batch_size=BATCH, ignore_conflicts=True)
 
 
-def evidence_of(found: Sequence[Outcome]) -> Evidence:
+def evidence_of(found: Sequence[ValidationOutcome]) -> Evidence:
     return Evidence([outcome.correctness for outcome in found], [outcome.right for outcome in found])
 
 
-def figures(found: Sequence[Outcome]) -> dict[str, float]:
+def figures(found: Sequence[ValidationOutcome]) -> dict[str, float]:
     """Quality over these outcomes; a figure that they cannot give is left out."""
     if not found:
         return {"offers": 0}

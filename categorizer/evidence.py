@@ -10,7 +10,7 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from categorizer.assessments import BATCH, Outcome, assess, evidence_of
+from categorizer.assessments import BATCH, ValidationOutcome, assess, evidence_of
 from categorizer.ledger import FULL_SAMPLE, SMALLEST_SAMPLE
 from categorizer.models import LedgerEntry, LedgerQuerySet, ModelVersion
 from categorizer.rules import rule_book
@@ -55,7 +55,7 @@ class Draw(NamedTuple):
     confirmed: bool | None  # whether the answer bore the assignment out; None if either is lacking
 
 
-Scored = tuple[Draw, Outcome]
+Scored = tuple[Draw, ValidationOutcome]
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Window:
     left_out: int  # the version may know their answers by heart
 
     @cached_property
-    def outcomes(self) -> list[Outcome]:
+    def outcomes(self) -> list[ValidationOutcome]:
         return [outcome for _, outcome in (*self.imported, *self.audits)]
 
     @cached_property
@@ -153,7 +153,7 @@ def _counted(newest_first: Iterable[Draw]) -> Iterator[Draw]:
         answered_since += draw.answered
 
 
-def _score(version: ModelVersion, chosen: Sequence[Draw]) -> dict[int, Outcome]:
+def _score(version: ModelVersion, chosen: Sequence[Draw]) -> dict[int, ValidationOutcome]:
     """By entry. Training stored its out-of-fold answers; any other is worked out now, once."""
     found = {}
     for start in range(0, len(chosen), BATCH):
@@ -162,7 +162,7 @@ def _score(version: ModelVersion, chosen: Sequence[Draw]) -> dict[int, Outcome]:
         if missing := batch.keys() - set(stored.values_list("group", flat=True)):
             _assess_unlearned(version, [batch[group] for group in missing])
         for group, correctness, codes in stored.filter(memorised=False).values_list("group", "correctness", "codes"):
-            found[batch[group].entry] = Outcome(batch[group].validation, correctness, codes)
+            found[batch[group].entry] = ValidationOutcome(batch[group].validation, correctness, codes)
     return found
 
 

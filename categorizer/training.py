@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import Max
 from django.utils.translation import gettext
 
-from categorizer.assessments import Outcome, figures, outcome_of, outcomes, store_outcomes
+from categorizer.assessments import ValidationOutcome, figures, outcome_of, outcomes, store_outcomes
 from categorizer.models import ModelData, ModelVersion
 from categorizer.rules import follow_edition
 from categorizer.scheduling import request_forgetting
@@ -159,7 +159,7 @@ def adopt_edition(edition: Edition) -> None:
         runs.start("train", {"ranker": None, "objective": None}, queue=Queue.TRAINING)
 
 
-def _compare(candidate: Sequence[Outcome], current: Sequence[Outcome]) -> dict[str, int]:
+def _compare(candidate: Sequence[ValidationOutcome], current: Sequence[ValidationOutcome]) -> dict[str, int]:
     """On the same offers, none seen by either version: how many only the candidate gets right, and the reverse."""
     was_right = {outcome.validation.group: outcome.right for outcome in current}
     pairs = [(o.right, was_right[o.validation.group]) for o in candidate if o.validation.group in was_right]

@@ -11,7 +11,8 @@ from django.utils.translation import gettext_lazy as _
 
 from matching.files.taxonomies import TaxonomyFile
 from matching.models import LONGEST_NAME
-from romulus.tables.columns import LAST_HEADER_ROW, filled_values
+from romulus.forms import header_row_field
+from romulus.tables.columns import filled_values
 
 # Each field's name and help, and whether it can take one more column.
 _FIELDS = {
@@ -34,13 +35,7 @@ class TaxonomyForm(forms.Form):
     name = forms.CharField(
         label=_("Name"), max_length=LONGEST_NAME, required=False, help_text=_("By default, the file’s.")
     )
-    header_row = forms.IntegerField(
-        label=_("Header row"),
-        min_value=0,
-        max_value=LAST_HEADER_ROW,
-        required=False,
-        help_text=_("0 if there is none."),
-    )
+    header_row = header_row_field()
 
     @property
     def chosen_name(self) -> str:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from offers.reading import FIELDS, ColumnMap, OfferFile
 from offers.reading.cells import plain_text
 from offers.reading.mapping import resolve
-from romulus.tables.columns import LAST_HEADER_ROW
+from romulus.forms import header_row_field
 from romulus.tables.limits import FILE_BYTES
 
 FIELD_LABELS = {
@@ -40,13 +40,7 @@ class Column(NamedTuple):
 class ReadingForm(forms.Form):
     """What must be known before the file is opened."""
 
-    header_row = forms.IntegerField(
-        label=_("Header row"),
-        min_value=0,
-        max_value=LAST_HEADER_ROW,
-        required=False,
-        help_text=_("0 if there is none."),
-    )
+    header_row = header_row_field()
     date_order = forms.ChoiceField(
         label=_("In dates, 03/04 is"),
         choices=[("", _("As the file shows")), ("dmy", _("3 April")), ("mdy", _("March 4"))],

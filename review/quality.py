@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.db.models import F, Q
 
-from categorizer.assessments import Outcome, outcomes
+from categorizer.assessments import ValidationOutcome, outcomes
 from categorizer.versions import active_version
 from offers.models import Decision
 from review.activity import is_undone
@@ -51,7 +51,7 @@ def agreements() -> tuple[Agreement, dict[str, Agreement]]:
     return agreement(overall), {person: agreement(pairs) for person, pairs in by_person.items()}
 
 
-def suspect_labels() -> list[Outcome]:
+def suspect_labels() -> list[ValidationOutcome]:
     """Surest first. A label that an admin has looked at again is no longer suspect, whatever they chose."""
     second_looks = Decision.objects.filter(
         Q(user__groups__name=Role.ADMIN) | Q(user__is_superuser=True),

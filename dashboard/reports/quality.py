@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from categorizer.assessments import Outcome, evidence_of, figures, outcomes
+from categorizer.assessments import ValidationOutcome, evidence_of, figures, outcomes
 from categorizer.evidence import read_window
 from categorizer.ledger import FULL_SAMPLE, wanted_size
 from categorizer.versions import active_version
@@ -13,7 +13,7 @@ from correctness.forecast import NEXT, project
 from correctness.metrics import calibration_error, reliability_bins
 from correctness.models import Policy, System
 from correctness.policy import policy_of
-from offers.models import Offer
+from offers.models import Decision, Offer
 from offers.validations import validations
 from ontology.catalogue import catalogue_of
 
@@ -43,7 +43,7 @@ def quality() -> dict[str, Any]:
     }
 
 
-def _agrees(outcome: Outcome, length: int | None) -> bool:
+def _agrees(outcome: ValidationOutcome, length: int | None) -> bool:
     return any(first[:length] == code[:length] for first in outcome.suggested[:1] for code in outcome.validation.codes)
 
 
@@ -53,14 +53,16 @@ def _accuracy(name: str, verdicts: Sequence[bool]) -> dict[str, Any]:
     return {"name": name, "size": size, "accuracy": right / size, "low": float(low), "high": float(high)}
 
 
-def _accuracy_by(found: Sequence[Outcome], name_of: Callable[[Outcome], str]) -> list[dict[str, Any]]:
+def _accuracy_by(
+    found: Sequence[ValidationOutcome], name_of: Callable[[ValidationOutcome], str]
+) -> list[dict[str, Any]]:
     verdicts = defaultdict(list)
     for outcome in found:
         verdicts[name_of(outcome)].append(outcome.right)
     return [_accuracy(name, group) for name, group in _largest(verdicts)]
 
 
-def _confusions(found: Sequence[Outcome]) -> list[dict[str, Any]]:
+def _confusions(found: Sequence[ValidationOutcome]) -> list[dict[str, Any]]:
     offers = defaultdict(list)
     for outcome in found:
         if outcome.suggested and outcome.validation.codes and not outcome.right:
@@ -80,7 +82,9 @@ def progress() -> dict[str, Any]:
     evidence = evidence_of([outcome for _, outcome in window.audits])
     population = evidence.correctness
     if len(population) < STANDS_FOR_ITSELF:
-        latest = Offer.objects.order_by("-pk").values_list("correctness", flat=True)[:LATEST]
+        # Offers that came with their codes were never routed, and the model may have learned them by heart.
+        routed = Offer.objects.exclude(decision__kind=Decision.Kind.IMPORT)
+        latest = routed.order_by("-pk").values_list("correctness", flat=True)[:LATEST]
         population = [figure for figure in latest if figure is not None]
     if not population or policy.mode != Policy.Mode.CERTIFIED:
         return {}

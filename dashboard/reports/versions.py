@@ -5,7 +5,7 @@ from typing import Any
 
 from scipy.special import bdtr
 
-from categorizer.assessments import Outcome, figures, outcomes
+from categorizer.assessments import ValidationOutcome, figures, outcomes
 from categorizer.evidence import read_window
 from categorizer.models import ModelVersion
 from offers.validations import stranded_decisions
@@ -26,7 +26,7 @@ def stranded() -> dict[str, Any]:
     return {"decisions": [decision.pk for decision in stranded_decisions(active_catalogue())]}
 
 
-def _side_by_side(firsts: Sequence[Outcome], seconds: Sequence[Outcome]) -> dict[str, Any]:
+def _side_by_side(firsts: Sequence[ValidationOutcome], seconds: Sequence[ValidationOutcome]) -> dict[str, Any]:
     by_group = {outcome.validation.group: outcome for outcome in seconds}
     pairs = [(o, by_group[o.validation.group]) for o in firsts if o.validation.group in by_group]
     verdicts = [(first.right, second.right) for first, second in pairs]

@@ -98,7 +98,7 @@ def remove_rule(request: SignedInRequest, pk: int) -> HttpResponse:
     ReviewRule.objects.filter(pk=pk).delete()
     if (threshold := policy_of(System.OFFERS).threshold) is not None:
         rescore_queue(above=threshold)
-    messages.success(request, gettext("The rule is removed. Offers that it alone held back are being assigned."))
+    messages.success(request, gettext("It is off the list. Offers that it alone held back are being assigned."))
     return redirect("dashboard:control")
 
 

@@ -1,4 +1,4 @@
-"""Takes the screenshots of the README and the manual from a fresh demo: `python -m docs.screenshots.take`. Needs Chromium."""
+"""Takes the screenshots from a fresh demo: `python -m docs.screenshots.take`. Needs Chromium."""
 
 import re
 import shutil

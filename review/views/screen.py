@@ -27,7 +27,7 @@ from romulus.api.serializers import IdField
 from romulus.errors import Conflict
 from romulus.outbox import GRACE_TIME, outbox_view, tab_of
 from romulus.roles import Role, SignedInRequest, role_required
-from romulus.templatetags.romulus import percent
+from romulus.templatetags.romulus import chance
 
 MAX_HELD = 1000
 
@@ -148,7 +148,7 @@ def decide(request: SignedInRequest, offer: int, codes: list[str], **details: An
     if receipt.second_opinion:
         result, notes = gettext("Kept as a second review"), [gettext("A colleague’s decision stands")]
     if receipt.correctness is not None:
-        notes.append(gettext("Ĉ was %(figure)s") % {"figure": percent(receipt.correctness)})
+        notes.append(gettext("Ĉ was %(figure)s") % {"figure": chance(receipt.correctness)})
     refusals = [applied.refusal] if applied.refusal else []
     return {"result": result, "note": " · ".join(notes), "refusals": refusals, "today": done_today(request.user)}
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from django.utils import timezone
 
-from categorizer.assessments import Outcome, evidence_of
+from categorizer.assessments import ValidationOutcome, evidence_of
 from categorizer.evidence import read_window
 from categorizer.models import ModelVersion
 from categorizer.versions import active_version
@@ -37,7 +37,7 @@ def latest_audits(audits: Sequence[Audit]) -> list[tuple[float, bool]]:
     return [(audit.correctness, audit.right) for audit in audits[-LATEST:] if audit.assigned_at >= since]
 
 
-def fair_evidence(found: Sequence[Outcome]) -> Evidence:
+def fair_evidence(found: Sequence[ValidationOutcome]) -> Evidence:
     return evidence_of([outcome for outcome in found if outcome.validation.fair])
 
 

@@ -23,6 +23,12 @@ def percent(share: float | None, digits: int = 0) -> str:
 
 
 @register.filter
+def chance(estimate: float | None, digits: int = 0) -> str:
+    """An estimated probability, which rounding must not turn into a certainty."""
+    return percent(estimate and min(estimate, 1 - 0.01 / 10**digits), digits)
+
+
+@register.filter
 def age(moment: datetime) -> str:
     return timesince(moment) if timezone.now() - moment >= timedelta(minutes=1) else gettext("under a minute")
 

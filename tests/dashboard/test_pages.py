@@ -11,7 +11,7 @@ from correctness.policy import policy_of
 from offers.models import Offer
 from ontology.editions import activate_edition, store_edition
 from ontology.records import JobTitleRecord
-from tests.factories import JOBS, finish_runs, make_offer, small_edition
+from tests.factories import JOBS, finish_runs, make_offer, record_decision, small_edition
 
 SETTINGS = {
     "mode": "manual",
@@ -180,3 +180,12 @@ def test_apply_is_in_sight_on_a_laptop_and_no_tab_scrolls_sideways_on_a_phone(tr
     for tab in ("", "quality/", "activity/", "counts/", "models/", "control/?preview=1", "editions/"):
         page.goto(f"/dashboard/{tab}")
         assert (tab, page.evaluate("document.documentElement.scrollWidth")) == (tab, 360)
+
+
+def test_the_projection_leaves_out_offers_that_came_with_their_codes(admin):
+    change_policy(mode="certified", audit_mode="as_needed")
+    waiting, imported = make_offer(), make_offer()
+    record_decision(imported.pk, ["D1102"], kind="import", user=None)
+    Offer.objects.filter(pk=waiting.pk).update(correctness=0.1)
+    Offer.objects.filter(pk=imported.pk).update(correctness=1.0)
+    assert admin.get("/dashboard/").context["projection"]["coverage"] == 0

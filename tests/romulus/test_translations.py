@@ -2,6 +2,7 @@ import gettext
 import shutil
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -27,3 +28,12 @@ def test_every_message_is_translated_and_compiled(app, tmp_path):
         assert subprocess.check_output(["msgattrib", unfinished, f"{CATALOGUE}.po"], cwd=copy, text=True) == ""
     subprocess.run(["msgfmt", "--check-format", "-o", "fresh.mo", f"{CATALOGUE}.po"], cwd=copy, check=True)
     assert messages(copy / "fresh.mo") == messages(copy / f"{CATALOGUE}.mo")
+
+
+def test_a_message_has_one_translation_in_all_apps():
+    """Django merges the catalogues, so one app's wording would show in the others. Give such a message a context."""
+    translations = defaultdict(set)
+    for app in APPS:
+        for key, text in messages(CHECKOUT / app / f"{CATALOGUE}.mo").items():
+            translations[key].add(text)
+    assert {key: texts for key, texts in translations.items() if len(texts) > 1} == {}
