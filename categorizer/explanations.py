@@ -39,6 +39,13 @@ class ExplainedSuggestion:
     similar_offers: tuple[SimilarOffer, ...]
     rome4_code: str = ""
     rome4_label: str = ""
+    lexicon_title: str = ""  # French or English, when one is closer to the offer's title than any of the ROME's
+
+    @property
+    def closest_title(self) -> str:
+        """Empty when it would only repeat the job's name."""
+        title = self.lexicon_title or self.job_title
+        return "" if title == self.rome4_label else title
 
 
 def explain(
@@ -79,6 +86,7 @@ def explain(
             )[:SIMILAR_OFFERS],
             rome4_code=job.code,
             rome4_label=job.label if job.code else "",
+            lexicon_title=found.job_title.label if found.job_title and not found.job_title.code else "",
         )
         for found in explanations
         for job in [chosen[found.code]]

@@ -27,6 +27,11 @@ def validated(edition, person):
     return Offer.objects.get(code="D1102")
 
 
+def test_an_english_title_is_explained_by_the_lexicon_and_keeps_a_french_job_title(edition):
+    [baker] = explain(OfferText("Baker"), ["D1102"])
+    assert (baker.closest_title, baker.job_title) == ("Baker", "Boulanger")
+
+
 def test_a_suggestion_is_explained_and_a_code_of_another_edition_left_out(edition):
     [baker] = explain(BAKER, ["Z9999", "D1102"])
     assert (baker.label, baker.job_title) == ("Boulangerie - viennoiserie", "Boulanger")
