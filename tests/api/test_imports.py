@@ -33,11 +33,11 @@ def test_rejected_rows_come_with_number_and_reason(recruiter):
 
 
 def test_unrecognised_columns_are_named_and_can_be_mapped(recruiter):
-    content = "aaa;bbb\nBoulanger;Le pain\n"
+    content = "aaa;bbb\nAu fournil;Le pain\n"  # neither the names nor the values tell the title
     assert "aaa, bbb" in upload(recruiter, content).json()["error"]["message"]
     upload(recruiter, content, map=["title=aaa", "description=bbb"])
     finish_runs()
-    assert Offer.objects.get().text[:2] == ("Boulanger", "Le pain")
+    assert Offer.objects.get().text[:2] == ("Au fournil", "Le pain")
 
 
 def test_a_file_too_large_for_memory_is_read_from_disk(recruiter, settings):
