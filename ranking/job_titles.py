@@ -64,35 +64,64 @@ _ACRONYMS = {
     "vrd": "voirie reseaux divers",
 }
 _CLIPPED = {
+    "adjt": "adjoint",
+    "agt": "agent",
+    "asst": "assistant",
+    "cdp": "chef projet",
+    "cial": "commercial",
     "compta": "comptable",
+    "educ": "educateur",
+    "instit": "instituteur",
     "manip": "manipulateur",
     "mecano": "mecanicien",
     "mgr": "manager",
     "prof": "professeur",
     "resp": "responsable",
+    "secu": "securite",
+    "veto": "veterinaire",
+}
+# Without their full stop, these are other words.
+_ABBREVIATED = {
+    "adm": "administratif",
+    "ass": "assistant",
+    "aux": "auxiliaire",
+    "cons": "conseiller",
+    "dir": "directeur",
+    "inf": "infirmier",
+    "ing": "ingénieur",
+    "med": "médical",
+    "méd": "médical",
+    "op": "opérateur",
+    "tech": "technicien",
 }
 _SHORT_FORMS = _ACRONYMS | _CLIPPED
 
-# Spellings whose meaning is in their punctuation or accents, which `words` drops. Each has what a title must hold for
+# Spellings whose meaning is in their punctuation, accents or small words. Each has what a title must hold for
 # the pattern to be worth trying.
 _RESPELLINGS = [
     (marks, re.compile(pattern, re.IGNORECASE), replacement)
     for marks, pattern, replacement in (
-        ("/", r"(?<=[a-zé]{3})(?-i:[HF]/[HFX])\b", ""),  # ComptableH/F
+        ("/", r"(?-i:[HF]/[HFX])(?<=[a-zé]{3}...)\b", ""),  # ComptableH/F
         (".·•", r"(?<=\w{3})[.·•](r|e?ur|teur|er|i?en|f)[.·•](?:se|euse|t?rice|[èe]re|i?enne|ne|ve)\b", r"\1"),
         (".", r"(?<![\w.])(?:[a-z]\.)+[a-z]\b", lambda dotted: dotted[0].replace(".", "")),  # I.D.E.
+        (".", rf"\b({'|'.join(_ABBREVIATED)})\.(?!\w)", lambda cut: _ABBREVIATED.get(cut[1].lower(), cut[1])),
+        (["aux "], r"^aux\b", "auxiliaire"),
+        (["recrut", "cherch"], r"^.{,60}\b(?:recrute des|(?<!de )(?:recrute|(?:re)?cherche) (?:une?|son|sa))\b", ""),
         ("&", r"\b([a-z]{1,2}) ?& ?([a-z])\b", r"\1n\2"),  # R&D, M&A
         ("#", r"\bc ?#", " csharp "),
         ("+", r"\bc\+\+", " cpp "),
-        ("âÂ", r"\bmâcon\b", ""),  # the town; the trade is maçon
+        ("â", r"\bmâcon\b", ""),  # the town; the trade is maçon
     )
 ]
+_MARKS = re.compile("|".join(re.escape(mark) for marks, _, _ in _RESPELLINGS for mark in marks))
+_BOTH_GENDERS = re.compile(r"(?<=\w{3}eur)(?:euse|t?rice|ice)s?$|(?<=\w{3}ier)i?eres?$")  # serveureuse, formateurice
 
 
 @lru_cache(maxsize=100_000)
 def _meaning(word: str) -> tuple[str, ...]:
     if word in _SHORT_FORMS:
         return (*map(neutral, _SHORT_FORMS[word].split()), word)
+    word = _BOTH_GENDERS.sub("", word)
     if word in _IGNORED or neutral(word) in _IGNORED or not is_wordlike(word):
         return ()
     return (neutral(word),)
@@ -100,8 +129,9 @@ def _meaning(word: str) -> tuple[str, ...]:
 
 def title_words(title: str) -> list[str]:
     """Each word once, in order, so that "Vendeur / Vendeuse en ski (H/F) - CDI" gives vendeur, ski."""
-    for marks, pattern, replacement in _RESPELLINGS:
-        if any(map(title.__contains__, marks)):
+    found = set(_MARKS.findall(title.lower()))
+    for marks, pattern, replacement in _RESPELLINGS if found else ():
+        if not found.isdisjoint(marks):
             title = pattern.sub(replacement, title)
     return sorted(dict.fromkeys(chain.from_iterable(map(_meaning, words(title)))), key=_STATUS.__contains__)
 

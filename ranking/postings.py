@@ -15,23 +15,24 @@ class Postings:
     def __init__(self, documents: csr_array) -> None:
         by_term = csr_array(documents.T, dtype=np.float32)
         common = np.diff(by_term.indptr) > DENSE_SHARE * by_term.shape[1]
-        # Rare terms all point at a first row of zeros, which is quicker than taking them out of each query.
-        self._dense_rows = (np.cumsum(common) * common).astype(np.int32)
-        self._dense = np.pad(by_term[np.flatnonzero(common)].toarray(), ((1, 0), (0, 0)))
+        self._dense_rows = np.where(common, np.cumsum(common) - 1, -1).astype(np.int32)
+        self._dense = by_term[np.flatnonzero(common)].toarray()
         self._sparse = keep_cells(by_term, ~common[cell_rows(by_term)])
 
     def scores(self, queries: csr_array) -> np.ndarray:
         """Each query's dot product with each document."""
-        cells = (queries.data, self._dense_rows[queries.indices], queries.indptr)
-        scores = csr_array(cells, shape=(queries.shape[0], len(self._dense))) @ self._dense
+        rows = self._dense_rows[queries.indices]
+        common = csr_array((queries.data, rows, queries.indptr), shape=(queries.shape[0], len(self._dense)))
+        scores = keep_cells(common, rows >= 0) @ self._dense
         scores += (queries @ self._sparse).toarray()
         return scores
 
 
 def keep_cells(matrix: csr_array, kept: np.ndarray) -> csr_array:
     """Keep the stored values that a mask selects."""
-    starts = np.concatenate([[0], np.cumsum(kept)])[matrix.indptr].astype(matrix.indices.dtype)
-    return csr_array((matrix.data[kept], matrix.indices[kept], starts), shape=matrix.shape)
+    cells = np.flatnonzero(kept)
+    starts = np.searchsorted(cells, matrix.indptr).astype(matrix.indices.dtype)
+    return csr_array((matrix.data.take(cells), matrix.indices.take(cells), starts), shape=matrix.shape)
 
 
 def keep_largest(matrix: csr_array, count: int) -> csr_array:

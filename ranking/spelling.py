@@ -13,11 +13,13 @@ SHORTEST_PART = 3
 LONGEST_MENDED = 30
 # Only words that several titles use are proposed: a rare one is less likely than a name that nobody listed.
 LEAST_USES = 3
+# What may be a real word gives way only to a common one.
+LEAST_USES_OVER_REAL = 40
 
 
 class Speller:
     def __init__(self, uses: Mapping[str, float], others: Container[str] = ()) -> None:
-        """`uses` counts the titles that have each word. `others` are real words too, and are left as they are."""
+        """`uses` counts the titles that have each word. `others` are, or look like, real words too."""
         self._uses, self._others = uses, others
         self._mended = lru_cache(maxsize=50_000)(self._mend)
 
@@ -25,18 +27,19 @@ class Speller:
         return list(dict.fromkeys(chain.from_iterable(map(self._mended, words))))
 
     def _mend(self, word: str) -> Sequence[str]:
-        if word in self._uses or not SHORTEST_MENDED <= len(word) <= LONGEST_MENDED or word in self._others:
+        if word in self._uses or not SHORTEST_MENDED <= len(word) <= LONGEST_MENDED:
             return (word,)
         readings = [*([near] for near in sorted(self._uses.keys() & _neighbours(word))), *self._splits(word)]
         best = max(readings, key=self._likelihood, default=None)
-        return best if best and self._likelihood(best) >= LEAST_USES else (word,)
+        least = LEAST_USES_OVER_REAL if word in self._others else LEAST_USES
+        return best if best and self._likelihood(best) >= least else (word,)
 
     def _splits(self, word: str) -> Iterator[list[str]]:
-        for cut in range(SHORTEST_PART, len(word) - SHORTEST_PART + 1):
+        for cut in range(SHORTEST_PART, len(word) - 1):
             for link in ("", "de", "d"):
                 if word.startswith(link, cut) and word[cut + len(link) :] in self._uses:
                     parts = title_words(f"{word[:cut]} {word[cut + len(link) :]}")
-                    if len(parts) > 1 and len(word) > 2 * SHORTEST_PART + 1:
+                    if parts and len(word) > 2 * SHORTEST_PART + 1:
                         yield parts
 
     def _likelihood(self, words: Sequence[str]) -> float:

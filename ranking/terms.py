@@ -1,19 +1,22 @@
 """Words to terms: Snowball stems and character n-grams."""
 
 import re
-from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import count
+from itertools import count, islice
+from zlib import crc32
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from ranking.stop_words import STOP_WORDS
-from ranking.words import is_wordlike, neutral, words
+from ranking.words import is_wordlike, neutral, plain_bytes, words
 
 _CACHED_WORDS = 200_000
+_TEXTS_AT_ONCE = 2048
+_FIRST_BYTES = np.array([256**size - 1 for size in range(9)], np.uint64)
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 _SPELLED_WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
 
 
@@ -47,20 +50,47 @@ def terms(text: str, language: str = "french") -> list[str]:
 def number_terms(texts: Iterable[str]) -> tuple[list[str], csr_array]:
     """The French terms of many texts, and a texts × terms matrix with one stored 1 for each occurrence.
 
-    Each word is hashed once and each distinct word stemmed once, so that the rest is work on integers.
+    Each distinct word is stemmed once, so that the rest is work on integers.
     """
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    found, ends = array("i"), [0]
-    for text in texts:
-        if text:
-            found.fromlist(list(map(numbers.__getitem__, words(text))))
-        ends.append(len(found))
-    columns = defaultdict(count().__next__, {"": -1})
-    stems = map(_stems("french").__getitem__, numbers)
-    occurrences = np.fromiter(map(columns.__getitem__, stems), np.int32, len(numbers))[np.asarray(found)]
-    meaningful = np.flatnonzero(occurrences >= 0)
-    cells = np.ones(len(meaningful), np.int8), occurrences[meaningful], np.searchsorted(meaningful, ends)
-    return list(columns)[1:], csr_array(cells, shape=(len(ends) - 1, len(columns) - 1))
+    columns, stem, texts = defaultdict(count().__next__, {"": -1}), _stems("french").__getitem__, iter(texts)
+    found, sizes = [np.empty(0, np.int32)], [np.zeros(1, int)]
+    while some := list(islice(texts, _TEXTS_AT_ONCE)):
+        distinct, numbers, ends = _number_words(some)
+        occurrences = np.fromiter(map(columns.__getitem__, map(stem, distinct)), np.int32, len(distinct))[numbers]
+        meaningful = np.flatnonzero(occurrences >= 0)
+        found.append(occurrences[meaningful])
+        sizes.append(np.diff(np.searchsorted(meaningful, ends), prepend=0))
+    terms, starts = np.concatenate(found), np.cumsum(np.concatenate(sizes), dtype=np.int32)
+    matrix = csr_array((np.ones(len(terms), np.int8), terms, starts), shape=(len(starts) - 1, len(columns) - 1))
+    return list(columns)[1:], matrix
+
+
+def _number_words(texts: list[str]) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """The distinct words, each occurrence's place among them, and where each text's occurrences end.
+
+    Making a string of every occurrence would take a fifth of the ranker's time. So a word is told by its bytes, read
+    as integers: its first sixteen and its last eight.
+    """
+    plain = [plain_bytes(text) if text else b"" for text in texts]
+    joined = b" ".join([b"", *plain, b" " * 16])
+    in_word = np.frombuffer(joined, np.uint8) != ord(" ")
+    starts, ends = (np.flatnonzero(in_word[1:] != in_word[:-1]) + 1).reshape(-1, 2).T.copy()
+    eights, lengths = np.ndarray(len(joined) - 7, "<u8", joined, strides=1), ends - starts
+    keys, long = eights[starts] & _FIRST_BYTES.take(lengths, mode="clip"), np.flatnonzero(lengths > 8)
+    second = eights[starts[long] + 8] & _FIRST_BYTES.take(lengths[long] - 8, mode="clip")
+    for part in (second, eights[ends[long] - 8]):
+        mixed = keys[long] * _MIXER
+        keys[long] = mixed ^ mixed >> 32 ^ part
+    distinct, numbers = np.unique(keys, return_inverse=True)
+    samples = np.empty(len(distinct), int)
+    samples[numbers] = np.arange(len(numbers))
+    spelled = map(joined.decode("ascii").__getitem__, map(slice, starts[samples].tolist(), ends[samples].tolist()))
+    return list(spelled), numbers, np.searchsorted(starts, np.cumsum([len(text) + 1 for text in plain]))
+
+
+def term_keys(terms: Sequence[str]) -> np.ndarray:
+    """A hash of each, the same in every process."""
+    return np.fromiter(map(crc32, map(str.encode, terms)), np.uint32, len(terms))
 
 
 def term_spans(text: str) -> Iterator[tuple[int, int, str]]:

@@ -55,8 +55,13 @@ def strip_markup(text: str) -> str:
 
 def words(text: str) -> list[str]:
     """Split into lower-case ASCII words: "Chef d'Œuvre" gives chef, d, oeuvre."""
+    return plain_bytes(text).decode("ascii").split()
+
+
+def plain_bytes(text: str) -> bytes:
+    """The same words, between spaces."""
     text = strip_markup(text).replace("œ", "oe").replace("Œ", "oe")
-    return text.encode("cp1252", "romulus.simplify").translate(_PLAIN_BYTES, _SOFT_HYPHEN).decode("ascii").split()
+    return text.encode("cp1252", "romulus.simplify").translate(_PLAIN_BYTES, _SOFT_HYPHEN)
 
 
 def is_wordlike(word: str) -> bool:

@@ -36,10 +36,10 @@ class Corpus:
         texts = [example.text for example in examples]
         self.counted = _counted(examples)
         whole = [row for row in self.counted if texts[row].title and texts[row].description]
-        titles, bodies = whole[::PARTIAL_EVERY], whole[1::PARTIAL_EVERY]
-        texts += [OfferText(texts[row].title) for row in titles] + [texts[row]._replace(title="") for row in bodies]
+        titles, untitled = whole[::PARTIAL_EVERY], whole[1::PARTIAL_EVERY]
+        texts += [OfferText(texts[row].title) for row in titles] + [texts[row]._replace(title="") for row in untitled]
         self.readings = Readings.of(texts)
-        self.origins = np.array([*range(len(examples)), *titles, *bodies], int)
+        self.origins = np.array([*range(len(examples)), *titles, *untitled], int)
         self.folds = folds_of(examples)[self.origins]
         self.answers = catalogue.answers([example.codes for example in examples])[self.origins]
         rows = np.concatenate([self.counted, np.arange(len(examples), len(self.origins))])

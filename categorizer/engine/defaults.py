@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from categorizer.engine.fields import WEIGHTS_SHAPE
 from categorizer.engine.glossary import Entries
 from categorizer.engine.index import CategoryIndex
 from categorizer.engine.network import Network, Schedule
-from categorizer.engine.rankers import PaperRanker, examine
+from categorizer.engine.rankers import PaperRanker, examine, relevance
 from categorizer.engine.reading import batches
 from categorizer.engine.records import Example
 from categorizer.engine.shortlist import Shortlister
@@ -34,6 +35,10 @@ LISTWISE = OBJECTIVES["listwise"]
 HIDDEN = 24
 SCHEDULE = Schedule(epochs=6, step=0.008, pull=0.004)
 SCALED_ON = 300  # offers of each stage
+# France Travail files some job titles under another parent than their job's, and follows a quoted title. On day one,
+# at the parent level, the networks learn from its code this often, which costs job-board offers nothing.
+PUBLISHED_SHARE = 0.5
+CONTRADICTED_ONE_IN = 8
 FORECAST_POINTS = 200
 
 Labelled = tuple[EditionRecord, Sequence[Example]]
@@ -74,12 +79,25 @@ def learn(labelled: Sequence[Labelled], conventions: Sequence[Labelled] = ()) ->
     bases = [PaperRanker(corpus.catalogue, field_weights) for corpus in corpora]
     stages = [stage for base, corpus in zip(bases, corpora, strict=True) for stage in life_stages(base, corpus)]
     stages += [stage for corpus in others for stage in convention_stages(corpus, field_weights)]
+    stages += [contradiction_stage(base, corpus) for base, corpus in zip(bases, corpora, strict=True)]
     shortlister = learn_shortlister(stages)
     shortlists = [Shortlists.of(stage.corpus, stage.examine(), shortlister) for stage in stages]
-    networks = fit_networks(Shortlists.concatenate(shortlists))
+    published = {(edition.version, edition.level): examples for edition, examples in conventions}
+
+    def networks_that_lean(share: float) -> tuple[Network, ...]:
+        taught = list(shortlists)
+        for (edition, _), corpus in zip(labelled, corpora, strict=True):
+            first = next(at for at, stage in enumerate(stages) if stage.corpus is corpus)
+            codes = published.get((edition.version, edition.level), ())
+            taught[first] = lean_to(codes, share * corpus.catalogue.is_folded, shortlists[first], corpus)
+        return fit_networks(Shortlists.concatenate(taught))
+
+    folded, fine = networks_that_lean(PUBLISHED_SHARE), networks_that_lean(0)
     full = [
-        lists.rank(networks).observations(stage.corpus.catalogue, stage.corpus.answers[lists.rows])
-        for stage, lists in zip(stages, shortlists, strict=True)
+        lists.rank(folded if corpus.catalogue.is_folded else fine).observations(
+            corpus.catalogue, corpus.answers[lists.rows]
+        )
+        for (_, corpus, *_), lists in zip(stages, shortlists, strict=True)
     ]
     paper = [
         rank_out_of_fold(corpus, [base] * FOLDS).observations(corpus.catalogue, corpus.answers)
@@ -88,11 +106,11 @@ def learn(labelled: Sequence[Labelled], conventions: Sequence[Labelled] = ()) ->
     day_one = [
         rankings[_in_own_words(stage.corpus)[lists.rows]]
         for stage, lists, rankings in zip(stages, shortlists, full, strict=True)
-        if not len(stage.known)
+        if not len(stage.known) and stage.corpus in corpora
     ]
     paper_day_one = [rankings[_in_own_words(corpus)] for corpus, rankings in zip(corpora, paper, strict=True)]
     confidences = _confidence(paper, paper_day_one), _confidence(full, day_one)
-    return Weights(field_weights, shortlister, networks, *confidences, text_model)
+    return Weights(field_weights, shortlister, folded, *confidences, text_model, fine)
 
 
 def learn_text_models(labelled: Sequence[Labelled]) -> list[TextModel]:
@@ -131,6 +149,32 @@ def convention_stages(corpus: Corpus, field_weights: np.ndarray) -> Iterator[Sta
         yield Stage(base, corpus, known, generator.permutation(corpus.training_rows)[::share])
 
 
+def contradiction_stage(base: PaperRanker, corpus: Corpus) -> Stage:
+    """Offers under the title of another, from the same fold. Either is the answer, so Ĉ learns to doubt."""
+    generator, folds = np.random.default_rng(0), []
+    mixed: list[Example] = []
+    for fold in range(FOLDS):
+        rows = generator.permutation(corpus.counted[corpus.folds[corpus.counted] == fold])
+        described = [each for each in (corpus.examples[row] for row in rows) if each.text.description]
+        for body, titled in list(pairwise(described))[: len(described) // CONTRADICTED_ONE_IN + 1]:
+            codes = titled.codes if len(mixed) % 2 else body.codes
+            mixed.append(body._replace(text=body.text._replace(title=titled.text.title), codes=codes))
+            folds.append(fold)
+    contradicted = Corpus(corpus.catalogue, mixed, corpus.by_fold)
+    contradicted.folds = np.array(folds, int)[contradicted.origins]
+    return Stage(base, contradicted, contradicted.counted[:0], contradicted.counted)
+
+
+def lean_to(published: Sequence[Example], share: float, shortlists: Shortlists, corpus: Corpus) -> Shortlists:
+    """Make the publisher's code the only right one where the labels accept it, and for a share of the other offers."""
+    codes = {example.key: example.codes for example in published}
+    answers = corpus.catalogue.answers([codes.get(example.key, ()) for example in corpus.examples])
+    theirs = relevance(shortlists.candidates, answers[corpus.origins[shortlists.rows]])
+    drawn = np.random.default_rng(0).random(len(theirs)) < share
+    followed = (theirs & (shortlists.relevant | drawn[:, None])).any(axis=1, keepdims=True)
+    return shortlists._replace(relevant=np.where(followed, theirs, shortlists.relevant))
+
+
 def learn_field_weights(corpora: Sequence[Corpus]) -> np.ndarray:
     field_weights = np.ones(WEIGHTS_SHAPE) * [[1.0], [1.0], [0.0], [0.0]]
     # The candidates depend on λ, so a first fit chooses those of the second.
@@ -159,7 +203,8 @@ def fit_networks(shortlists: Shortlists) -> tuple[Network, ...]:
 
 def _in_own_words(corpus: Corpus) -> np.ndarray:
     """The whole offers whose title is not an official one, as on job boards."""
-    quoting = [verbatim(title) in corpus.catalogue.by_wording for title in corpus.readings.titles]
+    official = set(map(verbatim, corpus.catalogue.title_labels))
+    quoting = [verbatim(title) in official for title in corpus.readings.titles]
     return ~np.array(quoting) & (np.arange(len(quoting)) < len(corpus.examples))
 
 

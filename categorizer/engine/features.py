@@ -112,7 +112,7 @@ class Batch:
 
     @cached_property
     def quoted(self) -> list[np.ndarray]:
-        return list(map(self.at, self.catalogue.quoted(self.readings.titles)))
+        return list(map(self.at, self.catalogue.quoted(self.readings.titles, self.official.cosines)))
 
     @cached_property
     def confusions(self) -> np.ndarray:
@@ -143,6 +143,7 @@ FEATURES: dict[str, Callable[[Batch], np.ndarray]] = {
     "text_title_share": lambda b: np.exp(b.text_parts[1]),
     "text_body_share": lambda b: np.exp(b.text_parts[2]),
     "text_agreement": lambda b: b.text.agreement[:, None],
+    "text_conflict": lambda b: (-b.text.agreement[:, None]).clip(0, 4),
     "market_title": lambda b: b.at(b.market.best),
     "market_title_exact": lambda b: b.at(b.market.best) ** 8,
     "market_title_leading": lambda b: b.at(b.market.leading),
@@ -156,6 +157,7 @@ FEATURES: dict[str, Callable[[Batch], np.ndarray]] = {
     "official_title_pair_quoted": lambda b: b.quoted[1],
     "official_title_count": lambda b: b.catalogue.title_counts[b.candidates],
     "edition_is_official": lambda b: np.full((len(b.readings), 1), any(b.catalogue.title_codes[:1])),
+    "edition_is_folded": lambda b: np.full((len(b.readings), 1), b.catalogue.is_folded),
     "english_title": lambda b: b.glossary.englishness(b.title_words)[:, None],
     "english_body": lambda b: b.readings.englishness[:, None],
     "validated_title": lambda b: b.at(b.validated.best),

@@ -39,7 +39,8 @@ def describe(
 
 def ontology_features(catalogue: CategoryIndex, readings: Readings, vectors: list[csr_array]) -> Features:
     titles, query = catalogue.titles, catalogue.titles.query(readings.title_words)
-    cosines, (quoted, quoted_pair) = titles.by_category(titles.cosines(query)), catalogue.quoted(readings.titles)
+    by_title = titles.cosines(query)
+    cosines, (quoted, quoted_pair) = titles.by_category(by_title), catalogue.quoted(readings.titles, by_title)
     return {
         "job_title": cosines.best(),
         "job_title_support": np.log1p(cosines.support()),

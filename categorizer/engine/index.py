@@ -1,9 +1,9 @@
 """An edition of the ROME indexed for ranking, beside the lexicon and the text model."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
@@ -18,10 +18,13 @@ from ontology.records import EditionRecord, JobTitleRecord
 from ranking.job_titles import title_words, verbatim
 from ranking.postings import Postings
 from ranking.spelling import Speller
-from ranking.vectors import bm25
+from ranking.vectors import bm25, cell_rows
 
 # Offers × categories arrays by name. One that is the same for every offer, or every category, is one row or column.
 Features = dict[str, np.ndarray]
+SAME_WORDS = 0.999
+
+_wording = lru_cache(maxsize=20_000)(verbatim)
 
 
 @dataclass(frozen=True)
@@ -56,8 +59,13 @@ class CategoryIndex:
             title_labels=labels,
             title_codes=tuple(title.code for _, title in owned),
             glossary=Glossary.of(entries, fields.vocabulary),
-            text=text_model and TextScorer.of(text_model, entries.jobs, entries.homes),
+            text=TextScorer.of(text_model, entries.jobs, entries.homes) if text_model else None,
         )
+
+    @property
+    def is_folded(self) -> bool:
+        """Whether its categories are families of ROME 4.0 jobs."""
+        return len(self.glossary.jobs) > len(self.codes)
 
     @cached_property
     def columns(self) -> dict[str, int]:
@@ -80,20 +88,15 @@ class CategoryIndex:
     def title_counts(self) -> np.ndarray:
         return np.log(np.bincount(self.titles.categories), dtype=np.float32)
 
-    @cached_property
-    def by_wording(self) -> dict[str, list[int]]:
-        """The rows of the job titles, by their exact wording."""
-        rows = defaultdict(list)
-        for row, label in enumerate(self.title_labels):
-            rows[verbatim(label)].append(row)
-        return dict(rows)
+    def quoted(self, titles: Sequence[str], cosines: csr_array) -> np.ndarray:
+        """Whether a title is word for word a job title, and one that spells out both genders, as the ROME does.
 
-    def quoted(self, titles: Sequence[str]) -> np.ndarray:
-        """Whether a title is word for word a job title, and one that spells out both genders, as the ROME does."""
-        quoted = np.zeros((2, len(titles), len(self.codes)), np.float32)
-        for row, own in enumerate(titles):
-            for title in self.by_wording.get(verbatim(own), ()):
-                quoted[:, row, self.titles.categories[title]] = 1, " / " in self.title_labels[title]
+        `cosines` are those of the titles with the job titles.
+        """
+        quoted, alike = np.zeros((2, len(titles), len(self.codes)), np.float32), cosines.data > SAME_WORDS
+        for row, title in zip(cell_rows(cosines)[alike].tolist(), cosines.indices[alike].tolist(), strict=True):
+            if verbatim(titles[row]) == _wording(label := self.title_labels[title]):
+                quoted[:, row, self.titles.categories[title]] = 1, " / " in label
         return quoted
 
     def answers(self, codes: Sequence[Sequence[str]]) -> np.ndarray:

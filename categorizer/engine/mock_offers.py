@@ -26,7 +26,8 @@ TRIMMINGS = (
     Indépendant; Temps partiel; Temps plein; Saisonnier; Job d'été; Job étudiant; Week-end; De nuit; Remplacement;
     Télétravail; Logé nourri; Tickets restaurant; Salaire motivant; Prime; Bac+2; Bac+5; Bilingue anglais; Anglophone;
     Germanophone; Poste à pourvoir; Dès que possible; Janvier; Septembre; Plusieurs postes; Siège; Groupe; Région;
-    Secteur; Emploi; Mission; Nouveau; Profil; Rejoignez-nous; Casablanca Maroc; Rabat Maroc; Tanger; Bruxelles; Genève;
+    Secteur; Emploi; Mission; Mission longue durée; Formation assurée; Formation et emploi;
+    Nouveau; Profil; Rejoignez-nous; Casablanca Maroc; Rabat Maroc; Tanger; Bruxelles; Genève;
     Luxembourg; Rouen; Tours; Dijon; Angers; Le Mans; Orléans; Reims; Metz; Brest; Caen; Pau; Aix; Val; Bourg; Château;
     Mont; Pont; Ville; Mer; Bois; Haute; Côte; Pays; Centre""",
     """Senior; Junior; Sr; Jr; Intern; Internship; Entry Level; Experienced; Graduate; Remote; Hybrid; Onsite; II; III;
@@ -37,9 +38,13 @@ TRIMMINGS = (
 NOT_JOBS = """Candidature spontanée; Poste pourvu; Offre expirée; Annonce supprimée; Forum de recrutement; Job dating;
     Forum de l'emploi; Salon de l'emploi; Journée portes ouvertes; Réunion d'information collective; Session de
     recrutement; Divers postes; Tous profils; Vivier de candidats; Sans titre; À définir; Test; Autre; Non renseigné;
+    Page introuvable; Erreur; Page not found; Error;
     Ne pas postuler; Déposez votre CV; Nous recrutons; Travail à domicile; Complément de revenu; Service civique;
+    Retraité; Étudiant; Demandeur d'emploi; Sans emploi; Au foyer; Bénévole; Retired; Student; Unemployed; Volunteer;
     Open application; Spontaneous application; General application; Talent pool; Talent community; Job fair;
     Hiring event; Open day; Position filled; Various positions; Untitled; Do not apply; Join our team; Work from home"""
+# These jobs are often followed by the trade that they serve: "Recruteur d'infirmiers".
+SERVING = frozenset(title_words("recruteur recrutement recruiter formateur"))
 DUTY_FIELDS = ("definition", "basic_activities", "basic_knowledge")
 
 
@@ -53,7 +58,7 @@ def mock_titles(edition: EditionRecord, count: int) -> MockTitles:
     draw, jobs = random.Random(0), _jobs(edition)
     trimmings, not_jobs = [_phrases(text) for text in TRIMMINGS], _phrases(NOT_JOBS)
     listed = [[list(map(title_words, wording.titles)) for wording in (job.french, job.english)] for _, job in jobs]
-    official = [[title_words(title.label) for title in (category, *category.job_titles)] for category, _ in jobs]
+    official = [list(map(title_words, Job.of(category).french.titles)) for category, _ in jobs]
     duties = [[_phrases(each.duties, ",") for each in (job.french, job.english)] for _, job in jobs]
     shares = [SHARES[job.frequency] for _, job in jobs]
     drawn = draw.choices(range(len(jobs) + 1), [*shares, NO_JOB_SHARE * sum(shares)], k=count)
@@ -73,8 +78,11 @@ def mock_titles(edition: EditionRecord, count: int) -> MockTitles:
             if draw.random() < 0.1:
                 words = words + draw.choice(choices)
             # Employers also name their sector, their customers, or the trade that the job serves.
-            if draw.random() < 0.25 and (other := draw.choice(drawn)) < len(jobs):
-                words = words + draw.choice(listed[other][language])[draw.random() < 0.8 :][:2]
+            serves = not SERVING.isdisjoint(words[:2]) and len(words) < 3
+            if draw.random() < (0.7 if serves else 0.3) and (other := draw.choice(drawn)) < len(jobs):
+                others = listed[other][language]
+                named = others[int(len(others) * draw.random() ** 3)]
+                words = words + named[not serves and draw.random() < 0.6 :][:2]
             if len(words) > 1 and draw.random() < 0.05:
                 words = words[1:] + words[:1]
         while draw.random() < 0.3:
@@ -102,7 +110,7 @@ class MockBodies:
 
     def __init__(self, edition: EditionRecord, real: Sequence[Sequence[str]]) -> None:
         """`real` has the terms of real descriptions, for each language. They bring the boilerplate, and no label."""
-        pools = []
+        pools: list[Sequence[str]] = []
         for category, job in _jobs(edition):
             french, english = (
                 terms(each.duties) * 3 + terms(" ".join(each.titles)) for each in (job.french, job.english)

@@ -129,16 +129,19 @@ class Model:
 
 
 def predictions(catalogue: CategoryIndex, ranked: Ranked, correctness: np.ndarray, top: int = 5) -> list[Prediction]:
-    codes, labels = catalogue.codes, catalogue.labels
-
-    def prediction(columns: list[int], scores: list[float], estimate: float, unrecognised: bool) -> Prediction:
-        if unrecognised:
-            return Prediction(None, 0.0, ())
-        best = zip(columns[:top], scores, strict=False)
-        return Prediction(codes[columns[0]], estimate, tuple(Suggestion(codes[at], labels[at], s) for at, s in best))
-
-    rows = (ranked.columns, ranked.scores[:, :top].astype(float).round(4), correctness, np.isnan(ranked.scores[:, 0]))
-    return list(map(prediction, *(values.tolist() for values in rows)))
+    columns, scores = ranked.columns[:, :top], ranked.scores[:, :top].astype(float).round(4)
+    listed, length = columns.ravel().tolist(), columns.shape[1]
+    names = (map(each.__getitem__, listed) for each in (catalogue.codes, catalogue.labels))
+    suggestions = tuple(map(Suggestion, *names, scores.ravel().tolist()))
+    firsts = zip(
+        ranked.columns[:, 0].tolist(), correctness.tolist(), np.isnan(ranked.scores[:, 0]).tolist(), strict=True
+    )
+    return [
+        Prediction(None, 0.0, ())
+        if unrecognised
+        else Prediction(catalogue.codes[first], estimate, suggestions[row * length : (row + 1) * length])
+        for row, (first, estimate, unrecognised) in enumerate(firsts)
+    ]
 
 
 def _read(texts: Sequence[OfferText]) -> Iterator[Readings]:

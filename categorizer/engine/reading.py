@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from hashlib import blake2b
+from operator import add
 from typing import Self, TypeVar
 
 import numpy as np
@@ -11,7 +12,8 @@ from scipy.sparse import csr_array
 
 from offers.records import OfferText
 from ranking.job_titles import title_words
-from ranking.terms import number_terms, terms
+from ranking.postings import keep_cells
+from ranking.terms import number_terms, term_keys, terms
 from ranking.vectors import Vocabulary, cell_rows, count_cells
 from ranking.words import words
 
@@ -52,6 +54,10 @@ class Readings:
         return list(map(title_words, self.titles))
 
     @cached_property
+    def term_keys(self) -> np.ndarray:
+        return term_keys(self.terms)
+
+    @cached_property
     def lengths(self) -> np.ndarray:
         """Offers × fields, in terms."""
         return np.column_stack([np.diff(field.indptr) for field in self.fields])
@@ -71,11 +77,15 @@ class Readings:
         columns = vocabulary.locate([self.terms])[1]
 
         def count(mix: Sequence[int]) -> csr_array:
-            rows = np.concatenate([cell_rows(self.fields[field]) for field in mix])
-            found = columns[np.concatenate([self.fields[field].indices for field in mix])]
-            return count_cells(rows[found >= 0], found[found >= 0], (len(self), len(vocabulary)))
+            mixed = reduce(add, (mix.count(field) * self._counted[field] for field in set(mix)))
+            found = columns[mixed.indices]
+            return keep_cells(csr_array((mixed.data, found, mixed.indptr), (len(self), len(vocabulary))), found >= 0)
 
         return list(map(count, mixes))
+
+    @cached_property
+    def _counted(self) -> list[csr_array]:
+        return [count_cells(cell_rows(field), field.indices, field.shape) for field in self.fields]
 
 
 def shortened(text: OfferText) -> OfferText:

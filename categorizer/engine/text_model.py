@@ -13,7 +13,7 @@ from scipy.sparse import csr_array, dok_array
 from categorizer.engine.reading import Readings
 from ontology.lexicon import Job
 from ranking.job_titles import title_words
-from ranking.terms import terms
+from ranking.terms import term_keys, terms
 from ranking.vectors import Document, Vocabulary, cell_rows, count_cells, with_values
 
 # The shipped vectors were learned under these: changing one calls for `learn_defaults`, and spoils stored models.
@@ -27,6 +27,7 @@ BODY_HALF_WEIGHT_AT = 100
 LEVELS = 16  # a coordinate takes four bits
 LEAST_SHARE = 1e-5
 NEW_JOB_SHARE = 0.7
+_FADING = 1 / (1 + np.arange(BODY_TERMS, dtype=np.float32) / BODY_HALF_WEIGHT_AT)
 
 
 class Bags(NamedTuple):
@@ -71,22 +72,22 @@ def title_bags(titles: Sequence[Document]) -> Bags:
     return Bags(csr_array((every_weight.astype(np.float32), (every_row, columns)), (len(titles), len(keys))), keys)
 
 
-def term_keys(terms: Sequence[str]) -> np.ndarray:
-    return np.fromiter(map(crc32, map(str.encode, terms)), np.uint32, len(terms))
-
-
 def body_bags(readings: Readings) -> Bags:
     """The terms of the description and the profile. Duties come early, and benefits late."""
     description, profile = map(_fading, readings.fields[1:3])
-    return Bags(scaled_body(description + 0.7 * profile), term_keys(readings.terms))
+    return Bags(scaled_body(description + 0.7 * profile), readings.term_keys)
 
 
 def _fading(field: csr_array) -> csr_array:
-    places = np.arange(field.nnz) - field.indptr[cell_rows(field)]
-    weighted = with_values(field, (places < BODY_TERMS) / (1 + places / BODY_HALF_WEIGHT_AT)).copy()
-    weighted.eliminate_zeros()
-    weighted.sum_duplicates()
-    return weighted
+    rows = cell_rows(field)
+    places = np.arange(field.nnz) - field.indptr[rows]
+    read = np.flatnonzero(places < BODY_TERMS)
+    # One sort of integers gathers each term's occurrences, with their places.
+    cells = np.sort((rows[read] << 32 | field.indices[read]) * BODY_TERMS + places[read])
+    cells, weights = cells // BODY_TERMS, _FADING[cells % BODY_TERMS]
+    firsts = np.flatnonzero(np.diff(cells, prepend=-1))
+    starts = np.searchsorted(cells[firsts], np.arange(field.shape[0] + 1) << 32).astype(np.int32)
+    return csr_array((np.add.reduceat(weights, firsts), cells[firsts].astype(np.int32), starts), field.shape)
 
 
 def scaled_body(counts: csr_array) -> csr_array:
@@ -123,13 +124,13 @@ class TextModel:
 
     def embed(self, bags: Bags) -> np.ndarray:
         """Texts × dimensions. A feature that was never learned adds nothing."""
-        used, columns = np.unique(bags.weights.indices, return_inverse=True)
-        keys = bags.keys[used]
+        is_used = np.bincount(bags.weights.indices, minlength=len(bags.keys)) > 0
+        keys, columns = bags.keys[is_used], (np.cumsum(is_used, dtype=np.int32) - 1)[bags.weights.indices]
         rows = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
         packed, steps = self.packed[rows], self.steps[rows].astype(np.float32) * (self.keys[rows] == keys)
         levels = np.hstack([packed & 15, packed >> 4], dtype=np.float32) - np.float32((LEVELS - 1) / 2)
         cells = bags.weights.data * steps[columns], columns, bags.weights.indptr
-        return csr_array(cells, shape=(bags.weights.shape[0], len(used))) @ levels
+        return csr_array(cells, shape=(bags.weights.shape[0], len(keys))) @ levels
 
     def knows(self, keys: np.ndarray) -> np.ndarray:
         return self.keys[np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)] == keys
@@ -195,14 +196,14 @@ class TextScorer:
         return cls(model, by_job.tocsr(), members @ by_job.tocsr())
 
     def scores(self, titles: Sequence[Document], readings: Readings) -> TextScores:
-        model, biases = self.model, self.model.biases[:, None]
         # Jobs are rows, so that folding them onto categories adds whole rows.
-        title, body = (model.directions @ model.embed(bags).T for bags in (title_bags(titles), body_bags(readings)))
-        title += biases
-        whole = title + body
-        body += biases
-        whole, title, body = (softmax(scores, axis=0) for scores in (whole, title, body))
-        agreement = np.log(self._rarities @ (title * body))
+        model, bags = self.model, (title_bags(titles), body_bags(readings))
+        title, body = (softmax(self._affine @ _with_ones(model.embed(each)).T, axis=0) for each in bags)
+        whole = title * body
+        agreement = np.log(1 / self._prior.clip(1e-4) @ whole)
+        # The whole offer's vector is the sum of the two, so its probabilities are their product, less one prior.
+        whole /= self._prior[:, None]
+        whole *= 1 / whole.sum(axis=0)
         return TextScores(np.log((self.by_category @ whole).T + LEAST_SHARE, order="C"), whole, title, body, agreement)
 
     def of_candidates(self, shares: np.ndarray, candidates: np.ndarray) -> np.ndarray:
@@ -210,5 +211,13 @@ class TextScorer:
         return np.log((self.by_category @ shares)[candidates, np.arange(len(candidates))[:, None]] + LEAST_SHARE)
 
     @cached_property
-    def _rarities(self) -> np.ndarray:
-        return 1 / self.model.shares(np.zeros_like(self.model.directions[:1]))[0].clip(1e-4)
+    def _prior(self) -> np.ndarray:
+        return softmax(self.model.biases.copy(), axis=0)
+
+    @cached_property
+    def _affine(self) -> np.ndarray:
+        return np.column_stack([self.model.directions, self.model.biases])
+
+
+def _with_ones(vectors: np.ndarray) -> np.ndarray:
+    return np.pad(vectors, ((0, 0), (0, 1)), constant_values=1)

@@ -9,15 +9,15 @@ from scipy.sparse import csr_array, vstack
 from categorizer.engine.mock_offers import MockBodies, mock_titles
 from categorizer.engine.reading import Readings, digests
 from categorizer.engine.records import Example
-from categorizer.engine.text_model import Bags, TextModel, body_bags, scaled_body, softmax, term_keys, title_bags
+from categorizer.engine.text_model import Bags, TextModel, body_bags, scaled_body, softmax, title_bags
 from ontology.records import EditionRecord
-from ranking.terms import terms
+from ranking.terms import term_keys, terms
 from ranking.vectors import cell_rows, with_values
 
 DIMENSIONS = 128
 MOST_FEATURES = 130_000
 MOCK_TITLES = 500_000
-MOCK_STEPS, MIXED_STEPS = 800, 180
+MOCK_STEPS, MIXED_STEPS = 1200, 180
 BATCH, LABELLED_IN_BATCH = 1024, 512
 VECTOR_STEP, DIRECTION_STEP = 0.35, 0.12
 # Features are left out at random, so that no single one is relied on.

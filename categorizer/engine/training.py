@@ -93,7 +93,7 @@ class Trainer:
         return whole, rank_out_of_fold(self.corpus, by_fold)
 
     def _full(self, objective: Objective) -> tuple[PaperRanker | FullRanker, Ranked]:
-        networks = self.weights.networks
+        networks = self.weights.networks_for(self.corpus.catalogue.is_folded)
         if self.corpus.examples:
             lists = self._shortlists.take(self.corpus.training_rows)
             networks = tuple(

@@ -20,7 +20,7 @@ from offers.records import OfferText
 PATH = Path(fixtures.__file__).parent / "weights" / "default.zip"
 # A day-one threshold spends this share of the errors that the target allows. The rest is for offers unlike those that
 # the forecast was made on.
-FORESEEN_ERRORS = 0.65
+FORESEEN_ERRORS = 0.8
 # However low the target, an answer that is more likely wrong than right waits for a person.
 LEAST_THRESHOLD = 0.5
 
@@ -47,6 +47,10 @@ class Weights:
     paper: Confidence
     full: Confidence
     text_model: TextModel | None = None
+    fine_networks: tuple[Network, ...] = ()
+
+    def networks_for(self, folded: bool) -> tuple[Network, ...]:
+        return self.networks if folded else self.fine_networks or self.networks
 
 
 def read_weights(path: Path) -> Weights:

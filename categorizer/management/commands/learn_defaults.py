@@ -44,7 +44,7 @@ class Command(RomulusCommand):
             labelled, conventions = training_sets(rows, [read_export(v3), read_export(v4), read_starter(), fine])
         except (ValueError, KeyError, TypeError) as error:
             raise UserError(f"These are not JSON Lines with text fields and ROME codes: {error!r}") from error
-        self.say("Learning; this takes about a quarter of an hour…")
+        self.say("Learning; this takes some minutes…")
         regenerate(labelled, output, conventions)
         self.stdout.write(str(output))
 
@@ -57,12 +57,13 @@ def training_sets(rows: list[dict[str, Any]], editions: list[EditionRecord]) -> 
     """Codes that follow the text, then the publisher's where there are both. The fine edition comes last."""
     texts = [OfferText(*(row.get(field) or "" for field in OFFER_FIELDS)) for row in rows]
     groups, parents = group_reposts(texts), editions[-1].parents
-    labelled, conventions = [], []
+    labelled: list[Labelled] = []
+    conventions: list[Labelled] = []
     for edition in editions:
         is_fine, followed, own = edition.level == "fine", [], []
         for key, row in enumerate(rows):
             accepted = tuple(dict.fromkeys(code if is_fine else parents[code] for code in row.get("accepted", ())))
-            published = row.get("rome4_code" if is_fine else "rome_code")
+            published = row.get("rome4_code" if is_fine else "rome_code") or ""
             if accepted or published in parents:
                 followed.append(Example(key, texts[key], accepted or (published,), groups[key]))
             if accepted and published:

@@ -39,8 +39,13 @@ def is_assigned(model, title, description=""):
         ("Manip radio", "J1306"),
         ("Aidesoignante", "J1501"),
         ("Cou\u00advreur", "F1610"),
+        ("Coiffeureuse", "D1202"),
+        ("Aux. de puériculture", "J1304"),
+        ("CDDCuisinier", "G1602"),
+        ("Garage familial recrute un comptable", "M1203"),
         ("Plombeir", "F1603"),
         ("Mâcon - Serveur", "G1803"),
+        ("Recruteur d'infirmiers", "M1502"),
         ("Senior Backend Engineer (Remote)", "M1805"),
     ],
 )
@@ -68,6 +73,10 @@ def test_a_third_language_is_never_assigned(default, title, description):
 def test_french_and_english_are_assigned(default):
     assert is_assigned(default, "Boulanger", BAKING)
     assert is_assigned(default, "Baker", "You will mix and knead dough, shape the loaves and bake bread every morning.")
+
+
+def test_confidence_drops_when_title_and_text_disagree(default):
+    assert answer(default, "Couvreur", BAKING).correctness < answer(default, "Couvreur").correctness - 0.1
 
 
 def test_the_day_one_threshold_follows_the_target(default):
