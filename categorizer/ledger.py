@@ -75,7 +75,9 @@ def draw_from_stored(count: int) -> None:
     for part in (frame.filter(group__gte=start), frame.filter(group__lt=start)):
         for group, pk in part.values_list("group", "pk")[: count - len(chosen)]:
             chosen.setdefault(group, pk)
-    locked = {offer.pk: offer for offer in Offer.objects.filter(pk__in=chosen.values()).locked()}
+    # A reviewer must not wait for a batch that is being written. Its offers stay first in line for the next draw.
+    free = Offer.objects.filter(pk__in=chosen.values()).select_for_update(no_key=True, skip_locked=True)
+    locked = {offer.pk: offer for offer in free}
     offers, catalogue = [locked[pk] for pk in chosen.values() if pk in locked], active_catalogue()
     for offer in offers:
         offer.audit = True
