@@ -24,6 +24,8 @@ class Speller:
         self._mended = lru_cache(maxsize=50_000)(self._mend)
 
     def mend(self, words: Sequence[str]) -> list[str]:
+        if all(map(self._uses.__contains__, words)):
+            return list(words)
         return list(dict.fromkeys(chain.from_iterable(map(self._mended, words))))
 
     def _mend(self, word: str) -> Sequence[str]:

@@ -24,6 +24,10 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.terms)
 
+    def find(self, terms: Sequence[str]) -> np.ndarray:
+        """Each term's column, or -1."""
+        return self.locate([terms])[1]
+
     def locate(self, documents: Sequence[Document]) -> tuple[np.ndarray, np.ndarray]:
         """Give each occurrence's document and column, in reading order; an unknown term's column is -1."""
         lengths = np.fromiter(map(len, documents), np.int64, len(documents))
@@ -60,6 +64,13 @@ def count_cells(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -
     cells, counts = np.unique(rows.astype(np.int64) << 32 | columns, return_counts=True)
     starts = np.searchsorted(cells, np.arange(shape[0] + 1) << 32).astype(np.int32)
     return csr_array((counts.astype(np.float32), cells.astype(np.int32), starts), shape=shape)
+
+
+def search_sorted(known: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """Where each key is, if it is known. Asking in order keeps a large table in the processor's cache."""
+    order, places = np.argsort(keys), np.empty(len(keys), int)
+    places[order] = np.searchsorted(known, keys[order])
+    return places.clip(max=len(known) - 1)
 
 
 def with_values(matrix: csr_array, values: np.ndarray) -> csr_array:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from ranking.vectors import Document, Vocabulary, cell_rows
+from ranking.vectors import Document, Vocabulary, cell_rows, search_sorted
 
 WORDS = 7  # of a title: the first ones
 # A known title of at least this many words is also found with one missing, but for its first.
@@ -42,7 +42,7 @@ class WordSets:
         absent = (words < 0) @ (1 << np.arange(WORDS))
         rows, subsets = np.nonzero(absent[:, None] & _SUBSETS == 0)
         keys = np.einsum("sw,ws->s", self._hashes[words][rows], _MEMBERS[:, subsets])
-        places = np.searchsorted(self._keys, keys)
+        places = search_sorted(self._keys, keys)
         found = self._keys[places] == keys
         rows, subsets, places = rows[found], subsets[found], places[found]
         sizes = self._starts[places + 1] - self._starts[places]

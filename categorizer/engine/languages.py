@@ -22,7 +22,7 @@ def readable(readings: Readings, catalogue: CategoryIndex) -> np.ndarray:
     if not catalogue.text:
         return np.ones(len(readings), bool)
     text_model = catalogue.text.model
-    known, lengths = readings.count_marked(text_model.knows(readings.term_keys))[:, 1], readings.lengths[:, 1]
+    known, lengths = readings.count_marked(readings.by_term(text_model.knows))[:, 1], readings.lengths[:, 1]
     found = np.zeros(len(readings), bool)
     for row, (title, opening) in enumerate(zip(readings.titles, readings.openings, strict=True)):
         if len(opening) >= LEAST_DESCRIPTION:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import Self
 
 import numpy as np
@@ -16,7 +17,7 @@ from categorizer.engine.languages import readable
 from categorizer.engine.network import Network
 from categorizer.engine.precedents import Precedents
 from categorizer.engine.rankers import FullRanker, PaperRanker, Ranked
-from categorizer.engine.reading import Readings, batches, digests
+from categorizer.engine.reading import batches, digests, read_in_batches
 from categorizer.engine.records import Explanation, Prediction, Suggestion
 from categorizer.engine.shortlist import Shortlister
 from categorizer.engine.storage import pack, unpack
@@ -86,12 +87,12 @@ class Model:
 
     def scores(self, texts: Sequence[OfferText]) -> np.ndarray:
         """Offers × categories, in the order of `codes`."""
-        return np.vstack([self.scorer.scores(readings) for readings in _read(texts)])
+        return np.vstack([self.scorer.scores(readings) for readings in read_in_batches(texts)])
 
     def observe(self, texts: Sequence[OfferText], codes: Sequence[Sequence[str]] | None = None) -> Rankings:
         """What the Ĉ estimators see; given each offer's right `codes`, also which candidates are right."""
         catalogue = self.scorer.catalogue
-        ranked = Ranked.concatenate([self.scorer.rank(readings) for readings in _read(texts)])
+        ranked = Ranked.concatenate([self.scorer.rank(readings) for readings in read_in_batches(texts)])
         return ranked.observations(catalogue, None if codes is None else catalogue.answers(codes))
 
     def explain(self, text: OfferText, codes: Sequence[str]) -> list[Explanation]:
@@ -105,7 +106,9 @@ class Model:
         return np.minimum.accumulate(figures).tolist()
 
     def _batches(self, texts: Sequence[OfferText]) -> Iterator[Batch]:
-        return (Batch(readings, self.scorer.catalogue, self.precedents) for readings in _read(texts))
+        if self.ranker == "full" and self.scorer.catalogue.text:
+            texts = [OfferText(*text[:3]) for text in texts]  # no feature reads the company's description
+        return (Batch(readings, self.scorer.catalogue, self.precedents) for readings in read_in_batches(texts))
 
     def _predict(self, batch: Batch, top: int) -> list[Prediction]:
         ranked = self.scorer.rank_batch(batch)
@@ -132,7 +135,8 @@ def predictions(catalogue: CategoryIndex, ranked: Ranked, correctness: np.ndarra
     columns, scores = ranked.columns[:, :top], ranked.scores[:, :top].astype(float).round(4)
     listed, length = columns.ravel().tolist(), columns.shape[1]
     names = (map(each.__getitem__, listed) for each in (catalogue.codes, catalogue.labels))
-    suggestions = tuple(map(Suggestion, *names, scores.ravel().tolist()))
+    # Five for each offer: this spares a call to Python for each.
+    suggestions = tuple(map(tuple.__new__, repeat(Suggestion), zip(*names, scores.ravel().tolist(), strict=True)))
     firsts = zip(
         ranked.columns[:, 0].tolist(), correctness.tolist(), np.isnan(ranked.scores[:, 0]).tolist(), strict=True
     )
@@ -142,7 +146,3 @@ def predictions(catalogue: CategoryIndex, ranked: Ranked, correctness: np.ndarra
         else Prediction(catalogue.codes[first], estimate, suggestions[row * length : (row + 1) * length])
         for row, (first, estimate, unrecognised) in enumerate(firsts)
     ]
-
-
-def _read(texts: Sequence[OfferText]) -> Iterator[Readings]:
-    return map(Readings.of, batches(texts))

@@ -1,7 +1,7 @@
 """A batch of offers read once into the terms that every feature draws on."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from hashlib import blake2b
 from operator import add
@@ -13,14 +13,16 @@ from scipy.sparse import csr_array
 from offers.records import OfferText
 from ranking.job_titles import title_words
 from ranking.postings import keep_cells
-from ranking.terms import number_terms, term_keys, terms
+from ranking.terms import number_terms, terms
 from ranking.vectors import Vocabulary, cell_rows, count_cells
 from ranking.words import words
 
 # Characters read in each field. What follows is boilerplate, and would only cost time.
 LIMITS = (300, 10_000, 4_000, 2_000)
 # Offers scored at a time, which bounds memory.
-BATCH = 512
+BATCH = 768
+# Offers share most of their words, so it pays to read more at a time.
+READ_AT_ONCE = 3 * BATCH
 OPENING = 600
 ENGLISH_MARKERS = "and the of to with you we our is are"
 
@@ -33,6 +35,7 @@ class Readings:
     fields: tuple[csr_array, ...]  # for each of OFFER_FIELDS, offers × terms, with a cell for each occurrence
     titles: list[str]
     openings: Sequence[str] = ()  # of the descriptions
+    _by_term: dict[object, np.ndarray] = field(default_factory=dict, repr=False, compare=False)
 
     @classmethod
     def of(cls, texts: Sequence[OfferText]) -> Self:
@@ -47,15 +50,17 @@ class Readings:
     def take(self, rows: np.ndarray | Sequence[int]) -> "Readings":
         rows = np.asarray(rows, int)
         titles, openings = ([each[row] for row in rows] if each else [] for each in (self.titles, self.openings))
-        return Readings(self.terms, tuple(field[rows] for field in self.fields), titles, openings)
+        return Readings(self.terms, tuple(field[rows] for field in self.fields), titles, openings, self._by_term)
 
     @cached_property
     def title_words(self) -> list[list[str]]:
         return list(map(title_words, self.titles))
 
-    @cached_property
-    def term_keys(self) -> np.ndarray:
-        return term_keys(self.terms)
+    def by_term(self, look_up: Callable[[Sequence[str]], np.ndarray]) -> np.ndarray:
+        """Terms are looked up once for all the batches that are taken from one reading."""
+        if look_up not in self._by_term:
+            self._by_term[look_up] = look_up(self.terms)
+        return self._by_term[look_up]
 
     @cached_property
     def lengths(self) -> np.ndarray:
@@ -65,7 +70,7 @@ class Readings:
     @cached_property
     def englishness(self) -> np.ndarray:
         """From 0 to 1, by the share of English function words in each description."""
-        marked = np.fromiter(map(frozenset(terms(ENGLISH_MARKERS)).__contains__, self.terms), bool, len(self.terms))
+        marked = self.by_term(_english_markers)
         return np.minimum(10 * self.count_marked(marked)[:, 1] / (self.lengths[:, 1] + 1), 1)
 
     def count_marked(self, marked: np.ndarray) -> np.ndarray:
@@ -74,7 +79,7 @@ class Readings:
 
     def counts(self, vocabulary: Vocabulary, *mixes: Sequence[int]) -> list[csr_array]:
         """For each mix of fields, offers × the vocabulary. A field that a mix repeats counts as many times."""
-        columns = vocabulary.locate([self.terms])[1]
+        columns = self.by_term(vocabulary.find)
 
         def count(mix: Sequence[int]) -> csr_array:
             mixed = reduce(add, (mix.count(field) * self._counted[field] for field in set(mix)))
@@ -86,6 +91,16 @@ class Readings:
     @cached_property
     def _counted(self) -> list[csr_array]:
         return [count_cells(cell_rows(field), field.indices, field.shape) for field in self.fields]
+
+
+def _english_markers(found: Sequence[str]) -> np.ndarray:
+    return np.fromiter(map(frozenset(terms(ENGLISH_MARKERS)).__contains__, found), bool, len(found))
+
+
+def read_in_batches(texts: Sequence[OfferText]) -> Iterator[Readings]:
+    for start in range(0, max(len(texts), 1), READ_AT_ONCE):
+        readings = Readings.of(texts[start : start + READ_AT_ONCE])
+        yield from map(readings.take, batches(range(len(readings)))) if len(readings) > BATCH else [readings]
 
 
 def shortened(text: OfferText) -> OfferText:

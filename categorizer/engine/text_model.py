@@ -14,7 +14,7 @@ from categorizer.engine.reading import Readings
 from ontology.lexicon import Job
 from ranking.job_titles import title_words
 from ranking.terms import term_keys, terms
-from ranking.vectors import Document, Vocabulary, cell_rows, count_cells, with_values
+from ranking.vectors import Document, Vocabulary, cell_rows, count_cells, search_sorted, with_values
 
 # The shipped vectors were learned under these: changing one calls for `learn_defaults`, and spoils stored models.
 TITLE_WORDS = 12
@@ -75,7 +75,7 @@ def title_bags(titles: Sequence[Document]) -> Bags:
 def body_bags(readings: Readings) -> Bags:
     """The terms of the description and the profile. Duties come early, and benefits late."""
     description, profile = map(_fading, readings.fields[1:3])
-    return Bags(scaled_body(description + 0.7 * profile), readings.term_keys)
+    return Bags(scaled_body(description + 0.7 * profile), readings.by_term(term_keys))
 
 
 def _fading(field: csr_array) -> csr_array:
@@ -96,7 +96,7 @@ def scaled_body(counts: csr_array) -> csr_array:
     return with_values(counts, np.sqrt(counts.data / (np.bincount(rows, counts.data) + 5)[rows]))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class TextModel:
     codes: tuple[str, ...]  # the jobs; `directions` and `biases` end with one more row, for "no job"
     directions: np.ndarray
@@ -126,14 +126,15 @@ class TextModel:
         """Texts × dimensions. A feature that was never learned adds nothing."""
         is_used = np.bincount(bags.weights.indices, minlength=len(bags.keys)) > 0
         keys, columns = bags.keys[is_used], (np.cumsum(is_used, dtype=np.int32) - 1)[bags.weights.indices]
-        rows = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
+        rows = search_sorted(self.keys, keys)
         packed, steps = self.packed[rows], self.steps[rows].astype(np.float32) * (self.keys[rows] == keys)
         levels = np.hstack([packed & 15, packed >> 4], dtype=np.float32) - np.float32((LEVELS - 1) / 2)
         cells = bags.weights.data * steps[columns], columns, bags.weights.indptr
         return csr_array(cells, shape=(bags.weights.shape[0], len(keys))) @ levels
 
-    def knows(self, keys: np.ndarray) -> np.ndarray:
-        return self.keys[np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)] == keys
+    def knows(self, terms: Sequence[str]) -> np.ndarray:
+        keys = term_keys(terms)
+        return self.keys[search_sorted(self.keys, keys)] == keys
 
     def __contains__(self, word: object) -> bool:
         """Whether it has met this word of a title, there or in a description."""
