@@ -22,7 +22,7 @@ test: $(VENV)/.installed-dev ## Run the tests on SQLite (ARGS="-k import")
 	"$(BIN)/pytest" --numprocesses=auto --maxprocesses=4 --dist=loadfile --no-loadscope-reorder $(ARGS)
 
 test-postgres: $(VENV)/.installed-dev ## Run the tests that use the database, but no browser, on a throw-away PostgreSQL
-	"$(BIN)/python" -m tests.with_postgres $(MAKE) test ARGS="-m 'database and not browser' $(ARGS)"
+	"$(BIN)/python" -m tests.with_postgres $(MAKE) test ARGS="-m 'database and not browser' $(ON_POSTGRES) $(ARGS)"
 
 test-package: $(VENV)/.installed-dev ## Install a wheel, then the last commit, and run each outside the checkout
 	"$(BIN)/pytest" -m package
