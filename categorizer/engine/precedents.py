@@ -3,14 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
 from typing import Self
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from categorizer.engine.index import Features
-from categorizer.engine.reading import Readings
+from categorizer.engine.reading import Readings, batches
 from categorizer.engine.titles import TitleIndex
 from ranking.postings import Postings, keep_largest
 from ranking.ridge import ridge
@@ -21,6 +20,8 @@ from ranking.vectors import TfIdf, Vocabulary, count_cells, inverse_frequencies,
 TERMS_PER_OFFER = 24
 OFFERS_PER_TERM = 80
 RIDGE_PENALTY, RIDGE_STEPS, LEAST_WEIGHT = 1.0, 5, 0.01
+# Words are learned from the latest so many cases, which bounds time and memory. Titles and counts come from all.
+WORDED_CASES = 20_000
 # Identical titles beyond this many in one category add time but no evidence.
 TITLE_COPIES = 8
 # The fields that make an offer's vector. The title is repeated so that it weighs despite a long description.
@@ -42,21 +43,17 @@ class Precedents:
         """A case is a validated offer and one of its right categories. `guesses` has the first guess for each."""
         category_count = guesses.shape[1]
         members = count_cells(categories, np.arange(len(cases)), (category_count, len(cases)))
-        # A term met once is more often someone's name than a trade.
-        (every_count,) = cases.counts(Vocabulary(cases.terms), DOCUMENT)
-        vocabulary = Vocabulary(sorted(compress(cases.terms, np.bincount(every_count.indices) > 1)))
-        (counts,) = cases.counts(vocabulary, DOCUMENT)
-        weighting = TfIdf(vocabulary, inverse_frequencies(counts))
-        vectors = tf_idf(counts, weighting.idf)
-        corrections = ridge(
-            vectors, (members.T - guesses).tocsr(), RIDGE_PENALTY, steps=RIDGE_STEPS, least=LEAST_WEIGHT
-        )
+        latest = np.arange(len(cases))[-WORDED_CASES:]
+        weighting, vectors = _weighted(cases, latest)
+        mistakes = (members.T - guesses).tocsr()[latest]
+        corrections = ridge(vectors, mistakes, RIDGE_PENALTY, steps=RIDGE_STEPS, least=LEAST_WEIGHT)
+        earlier = csr_array((len(cases) - len(latest), vectors.shape[1]), dtype=np.float32)
         return cls(
             keys=keys,
             categories=categories,
             titles=_title_index(cases, categories, category_count),
             weighting=weighting,
-            by_term=keep_largest(_gist(vectors).T.tocsr(), OFFERS_PER_TERM),
+            by_term=keep_largest(vstack([earlier, _gist(vectors)]).T.tocsr(), OFFERS_PER_TERM),
             corrections=corrections,
             confusions=(members @ guesses).T.tocsr(),
         )
@@ -106,6 +103,18 @@ class Precedents:
     @cached_property
     def _corrections(self) -> Postings:
         return Postings(self.corrections)
+
+
+def _weighted(cases: Readings, rows: np.ndarray) -> tuple[TfIdf, csr_array]:
+    # Batch by batch, since counting takes several times the memory of its result.
+    every_term = Vocabulary(cases.terms)
+    cases = Readings(cases.terms, cases.fields, cases.titles)  # or the corpus would remember this look-up
+    counts = vstack([cases.take(some).counts(every_term, DOCUMENT)[0] for some in batches(rows.tolist())], format="csr")
+    # A term met once is more often someone's name than a trade.
+    kept = sorted(np.flatnonzero(np.bincount(counts.indices) > 1).tolist(), key=cases.terms.__getitem__)
+    counts = counts[:, kept]
+    weighting = TfIdf(Vocabulary(cases.terms[column] for column in kept), inverse_frequencies(counts))
+    return weighting, tf_idf(counts, weighting.idf)
 
 
 def _gist(vectors: csr_array) -> csr_array:

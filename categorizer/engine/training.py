@@ -85,8 +85,9 @@ class Trainer:
         observations = ranked.observations(corpus.catalogue, corpus.answers)
         estimator, correctness = self._estimate(observations, default.estimator)
         model = Model(scorer, self._precedents, estimator, objective, default.cautious_threshold, default.forecast)
+        out_of_fold = predictions(corpus.catalogue, ranked.take(np.arange(count)), correctness[:count])
         self.progress(1.0)
-        return Training(model, predictions(corpus.catalogue, ranked, correctness)[:count], observations[:count])
+        return Training(model, out_of_fold, observations[:count])
 
     def _paper(self, objective: Objective) -> tuple[PaperRanker | FullRanker, Ranked]:
         *by_fold, whole = self._paper_rankers(objective, self._cosines, self.corpus.training_rows, range(FOLDS + 1))
@@ -95,12 +96,15 @@ class Trainer:
     def _full(self, objective: Objective) -> tuple[PaperRanker | FullRanker, Ranked]:
         networks = self.weights.networks_for(self.corpus.catalogue.is_folded)
         if self.corpus.examples:
-            lists = self._shortlists.take(self.corpus.training_rows)
+            places = np.argsort(self._shortlists.rows)
+            lists = self._shortlists.take(places[self.corpus.training_rows])
             networks = tuple(
                 _tuned(network, lists.take(lists.folds != fold), objective) for fold, network in enumerate(networks)
             )
         ranker = FullRanker(self._base, self._precedents, self.weights.shortlister, Network.average(networks))
-        return ranker, self._shortlists.rank(networks) if self.corpus.examples else ranker.rank(self.corpus.readings)
+        if not self.corpus.examples:
+            return ranker, ranker.rank(self.corpus.readings)
+        return ranker, self._shortlists.rank(networks).take(places)
 
     def _paper_rankers(
         self, objective: Objective, cosines: Cosines, rows: np.ndarray, left_out: Iterable[int]
@@ -151,8 +155,7 @@ class Trainer:
         examined = examine_out_of_fold(
             corpus, rows, corpus.counted, [self._base] * FOLDS, lambda share: self.progress(0.4 + 0.4 * share), names
         )
-        shortlists = Shortlists.of(corpus, examined, self.weights.shortlister)
-        return shortlists.take(np.argsort(shortlists.rows))
+        return Shortlists.of(corpus, examined, self.weights.shortlister)
 
 
 def rank_out_of_fold(corpus: Corpus, rankers: Sequence[PaperRanker]) -> Ranked:

@@ -62,7 +62,8 @@ class Shortlists(NamedTuple):
         for rows, described, recognised in examined:
             candidates, lists, _ = shortlister.shortlist(described)
             relevant = relevance(candidates, corpus.answers[rows])
-            parts.append(cls(rows, corpus.folds[rows], candidates, relevant, recognised, *lists))
+            features = lists.features.astype(np.float16)  # most of a training's memory
+            parts.append(cls(rows, corpus.folds[rows], candidates, relevant, recognised, features, lists.context))
         return cls.concatenate(parts)
 
     @classmethod
@@ -74,7 +75,7 @@ class Shortlists(NamedTuple):
 
     @property
     def lists(self) -> Lists:
-        return Lists(self.features, self.context)
+        return Lists(self.features.astype(np.float32), self.context)
 
     def rank(self, networks: Sequence[Network]) -> Ranked:
         """Rank each list with the network that did not learn from its fold."""
