@@ -57,18 +57,17 @@ def consequences(upload: Import) -> Consequences:
     reverted = kept.alias(next=Subquery(others.order_by("-pk").values("content__body")[:1])).exclude(next=F("body"))
     decisions = Decision.objects.not_undone().filter(offer__in=offers)
     by_people = decisions.exclude(kind=Decision.Kind.IMPORT).order_by("pk")
-    lost = set()
+    lost = 0
     for start in range(0, by_people.count(), BATCH):
         part = list(by_people[start : start + BATCH])
         rows = ImportRow.objects.filter(offer__in={decision.offer_id for decision in part})
         going = held_texts(rows.filter(upload=upload)) - held_texts(rows.exclude(upload=upload))
         part = [decision for decision in part if (decision.offer_id, decision.text.digest()) in going]
-        heirs = heirs_of(part, ImportRow.objects.exclude(upload=upload))
-        lost |= {(decision.offer_id, decision.text.digest()) for decision in part if decision.pk not in heirs}
+        lost += len(part) - len(heirs_of(part, ImportRow.objects.exclude(upload=upload)))
     repeated = ImportRow.objects.filter(decision=OuterRef("pk")).exclude(upload=upload)
     validations = decisions.filter(~Exists(repeated), source_import=upload)
     staying = kept.count()
-    return Consequences(offers.count() - staying, staying, reverted.count(), len(lost), validations.count())
+    return Consequences(offers.count() - staying, staying, reverted.count(), lost, validations.count())
 
 
 def delete_offers(ids: Collection[int]) -> None:

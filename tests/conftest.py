@@ -9,6 +9,7 @@ from django.test import Client
 from django.test.testcases import QuietWSGIRequestHandler
 from django.utils import translation
 from hypothesis import settings as hypothesis_settings
+from hypothesis.internal.conjecture import providers
 
 from categorizer.versions import load_model
 from ontology.catalogue import catalogue_of
@@ -17,7 +18,10 @@ from romulus.roles import set_roles
 from tests.factories import PASSWORD, finish_runs, small_edition
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
+hypothesis_settings.register_profile("searching", deadline=None, database=None, max_examples=500)
 hypothesis_settings.load_profile("seeded")
+# Hypothesis also draws the constants of the modules loaded so far, so examples would depend on the tests before.
+providers._get_local_constants = lambda: providers._local_constants
 QuietWSGIRequestHandler.disable_nagle_algorithm = True  # or the live server holds each answer back for 40 ms
 
 SLOW_FILES = ("test_faults", "tests/operations/", "test_schema", "test_screen", "test_whole_loop", "test_evaluate")

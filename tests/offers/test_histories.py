@@ -142,5 +142,6 @@ class Histories(RuleBasedStateMachine):
 
 
 def test_any_history_of_two_people_follows_the_rules(edition, person):
-    chosen = settings(max_examples=10, stateful_step_count=20, suppress_health_check=list(HealthCheck))
+    histories = settings().max_examples // 5
+    chosen = settings(max_examples=histories, stateful_step_count=20, suppress_health_check=list(HealthCheck))
     run_state_machine_as_test(lambda: Histories(person), settings=chosen)

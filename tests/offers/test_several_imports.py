@@ -83,6 +83,15 @@ def test_deleting_the_second_version_brings_back_the_text_and_answers_of_the_fir
     assert (learned(), StoredText.objects.count(), EarlierText.objects.count()) == ([(MASON, ("D1101",))], 3, 0)
 
 
+def test_the_warning_counts_every_decision_that_a_deletion_erases(decide):
+    upload = imported(V1)
+    decide("1", "D1104")
+    decide("1", "D1102")
+    assert consequences(upload).decisions == Decision.objects.count() == 2
+    delete(upload)
+    assert not Decision.objects.exists()
+
+
 def test_a_decision_on_a_slight_edit_goes_with_that_edit(decide):
     imported([row("1", BAKER)])
     decide("1", "D1102")
