@@ -1,9 +1,9 @@
 """Mends a title's slips of the keyboard: one wrong, missing, extra or swapped letter, or a missing space."""
 
+from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain
-from string import ascii_lowercase
 
 from ranking.job_titles import title_words
 
@@ -31,10 +31,22 @@ class Speller:
     def _mend(self, word: str) -> Sequence[str]:
         if word in self._uses or not SHORTEST_MENDED <= len(word) <= LONGEST_MENDED:
             return (word,)
-        readings = [*([near] for near in sorted(self._uses.keys() & _neighbours(word))), *self._splits(word)]
-        best = max(readings, key=self._likelihood, default=None)
-        least = LEAST_USES_OVER_REAL if word in self._others else LEAST_USES
-        return best if best and self._likelihood(best) >= least else (word,)
+        near = sorted(chain.from_iterable(filter(None, map(self._by_pattern.get, _patterns(word)))))
+        best = max([*([known] for known in near), *self._splits(word)], key=self._likelihood, default=None)
+        if best and self._likelihood(best) >= (LEAST_USES_OVER_REAL if word in self._others else LEAST_USES):
+            return best
+        return (word,)
+
+    @cached_property
+    def _by_pattern(self) -> dict[str, list[str]]:
+        """The words that may be proposed, as they are and with "?" for any one letter but the first."""
+        found = defaultdict(list)
+        for word in (word for word, uses in self._uses.items() if uses >= LEAST_USES):
+            found[word].append(word)
+            for cut in range(1, len(word)):
+                if word[cut].isalpha():
+                    found[f"{word[:cut]}?{word[cut + 1 :]}"].append(word)
+        return dict(found)
 
     def _splits(self, word: str) -> Iterator[list[str]]:
         for cut in range(SHORTEST_PART, len(word) - 1):
@@ -48,12 +60,8 @@ class Speller:
         return min(self._uses.get(word, 0) for word in words) / len(words)
 
 
-def _neighbours(word: str) -> Iterator[str]:
-    """People seldom get the first letter wrong."""
+def _patterns(word: str) -> Iterator[str]:
+    """What it may stand for. People seldom get the first letter wrong."""
     for cut in range(1, len(word) + 1):
         start, end = word[:cut], word[cut:]
-        yield start + end[1:]
-        yield start + end[1:2] + end[:1] + end[2:]
-        for letter in ascii_lowercase:
-            yield start + letter + end
-            yield start + letter + end[1:]
+        yield from (start + end[1:], start + end[1:2] + end[:1] + end[2:], f"{start}?{end}", f"{start}?{end[1:]}")

@@ -1,91 +1,130 @@
 """Words to terms: Snowball stems and character n-grams."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
-from itertools import count, islice
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, lru_cache, partial
+from itertools import islice
 from zlib import crc32
 
 import numpy as np
 from scipy.sparse import csr_array
+from Stemmer import Stemmer
 
 from ranking.stop_words import STOP_WORDS
-from ranking.words import is_wordlike, neutral, plain_bytes, words
+from ranking.tokens import Tokens
+from ranking.words import is_wordlike, neutral, words
+
+LookUp = Callable[[Sequence[str]], np.ndarray]  # gives one value for each term
 
 _CACHED_WORDS = 200_000
+_CACHED_LOOK_UPS = 8
+_SLOT_BITS = 18
 _TEXTS_AT_ONCE = 2048
-_FIRST_BYTES = np.array([256**size - 1 for size in range(9)], np.uint64)
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 _SPELLED_WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
 
 
-class _Stems(dict[str, str]):
-    """Each word's stem, or "" for a meaningless one. A look-up takes half the time of `lru_cache`'s."""
+@cache
+def _snowball(language: str) -> Callable[[str], str]:
+    if language == "french":
+        french = Stemmer(language, 0).stemWord  # NLTK's stems, 25 times faster
+        return lambda word: french(neutral(word))  # Snowball alone keeps vendeur and vendeuse apart
+    from nltk.stem.snowball import SnowballStemmer  # takes a second, which only matching need pay
 
-    def __init__(self, language: str) -> None:
-        from nltk.stem.snowball import SnowballStemmer  # takes a second, which most commands need not pay
-
-        self.language, self.snowball = language, SnowballStemmer(language).stem
-
-    def __missing__(self, word: str) -> str:
-        if len(self) >= _CACHED_WORDS:
-            self.clear()
-        stem = ""
-        if is_wordlike(word) and word not in STOP_WORDS[self.language]:
-            # Snowball alone keeps vendeur and vendeuse apart.
-            stem = self.snowball(neutral(word) if self.language == "french" else word)
-        self[word] = stem
-        return stem
+    return SnowballStemmer(language).stem
 
 
-_stems = cache(_Stems)
+def _stem(language: str, word: str) -> str:
+    """Empty for a meaningless word."""
+    return _snowball(language)(word) if is_wordlike(word) and word not in STOP_WORDS[language] else ""
+
+
+@cache
+def _cached_stem(language: str) -> Callable[[str], str]:
+    return lru_cache(_CACHED_WORDS)(partial(_stem, language))
 
 
 def terms(text: str, language: str = "french") -> list[str]:
     """Stem a text's meaningful words, in order. The language is "french" or "english"."""
-    return list(filter(None, map(_stems(language).__getitem__, words(text))))
+    return list(filter(None, map(_cached_stem(language), words(text))))
+
+
+class TermTable:
+    """Numbers the French terms that a process meets, so that each is stemmed and looked up once for all its offers."""
+
+    def __init__(self) -> None:
+        self._terms: list[str] = []
+        self._numbers = {"": -1}
+        # The latest word to fall in each slot, and its term's number.
+        self._slot_keys, self._slot_numbers = np.zeros(2**_SLOT_BITS, np.uint64), np.zeros(2**_SLOT_BITS, np.int32)
+        self._looked_up: Callable[[LookUp], list[np.ndarray]] = lru_cache(_CACHED_LOOK_UPS)(lambda find: [find([])])
+        self._lock = threading.Lock()
+
+    @staticmethod
+    def current() -> "TermTable":
+        """A full table gives way to an empty one."""
+        if len(_shared_table()._terms) >= _CACHED_WORDS:
+            _shared_table.cache_clear()
+        return _shared_table()
+
+    def read(self, texts: Iterable[str]) -> tuple[np.ndarray, csr_array]:
+        """The numbers of their terms, and a texts × those terms matrix with one stored 1 for each occurrence."""
+        found, sizes, texts = [np.empty(0, np.int32)], [np.zeros(1, int)], iter(texts)
+        while some := list(islice(texts, _TEXTS_AT_ONCE)):
+            numbers = self._number(tokens := Tokens(some))
+            meaningful = np.flatnonzero(numbers >= 0)
+            found.append(numbers.take(meaningful))
+            sizes.append(np.diff(np.searchsorted(meaningful, tokens.text_ends), prepend=0))
+        starts = np.cumsum(np.concatenate(sizes), dtype=np.int32)
+        distinct, columns = _in_order_of_appearance(np.concatenate(found))
+        return distinct, csr_array((np.ones(len(columns), np.int8), columns, starts), (len(starts) - 1, len(distinct)))
+
+    def spell(self, numbers: np.ndarray) -> list[str]:
+        return list(map(self._terms.__getitem__, numbers.tolist()))
+
+    def look_up(self, numbers: np.ndarray, find: LookUp) -> np.ndarray:
+        with self._lock:
+            known = self._looked_up(find)
+            if new := self._terms[len(known[0]) :]:
+                known[0] = np.concatenate([known[0], find(new)])
+            return known[0].take(numbers)
+
+    def _number(self, tokens: Tokens) -> np.ndarray:
+        """Each occurrence's term, or -1."""
+        keys = tokens.keys()
+        slots = (keys >> 64 - _SLOT_BITS).view(np.int64)
+        with self._lock:
+            numbers, missed = self._slot_numbers.take(slots), np.flatnonzero(self._slot_keys.take(slots) != keys)
+            _, firsts, same = np.unique(keys[missed], return_index=True, return_inverse=True)
+            new = missed[firsts]
+            numbers[missed] = np.fromiter(map(self._number_word, tokens.spelled(new)), np.int32, len(new))[same]
+            kept = new[np.unique(slots[new], return_index=True)[1]]
+            self._slot_keys[slots[kept]], self._slot_numbers[slots[kept]] = keys[kept], numbers[kept]
+        return numbers
+
+    def _number_word(self, word: str) -> int:
+        if (term := _stem("french", word)) not in self._numbers:
+            self._terms.append(term)
+            self._numbers[term] = len(self._terms) - 1
+        return self._numbers[term]
+
+
+_shared_table = cache(TermTable)
+
+
+def _in_order_of_appearance(numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct numbers, and each one's place among them: no result depends on what the table read before."""
+    by_number, places = np.full(numbers.max(initial=0) + 1, len(numbers), np.int32), np.arange(len(numbers), dtype="i")
+    np.minimum.at(by_number, numbers, places)
+    distinct = numbers[by_number.take(numbers) == places]
+    by_number[distinct] = places[: len(distinct)]
+    return distinct, by_number.take(numbers)
 
 
 def number_terms(texts: Iterable[str]) -> tuple[list[str], csr_array]:
-    """The French terms of many texts, and a texts × terms matrix with one stored 1 for each occurrence.
-
-    Each distinct word is stemmed once, so that the rest is work on integers.
-    """
-    columns, stem, texts = defaultdict(count().__next__, {"": -1}), _stems("french").__getitem__, iter(texts)
-    found, sizes = [np.empty(0, np.int32)], [np.zeros(1, int)]
-    while some := list(islice(texts, _TEXTS_AT_ONCE)):
-        distinct, numbers, ends = _number_words(some)
-        occurrences = np.fromiter(map(columns.__getitem__, map(stem, distinct)), np.int32, len(distinct))[numbers]
-        meaningful = np.flatnonzero(occurrences >= 0)
-        found.append(occurrences[meaningful])
-        sizes.append(np.diff(np.searchsorted(meaningful, ends), prepend=0))
-    terms, starts = np.concatenate(found), np.cumsum(np.concatenate(sizes), dtype=np.int32)
-    matrix = csr_array((np.ones(len(terms), np.int8), terms, starts), shape=(len(starts) - 1, len(columns) - 1))
-    return list(columns)[1:], matrix
-
-
-def _number_words(texts: list[str]) -> tuple[list[str], np.ndarray, np.ndarray]:
-    """The distinct words, each occurrence's place among them, and where each text's occurrences end.
-
-    Making a string of every occurrence would take a fifth of the ranker's time. So a word is told by its bytes, read
-    as integers: its first sixteen and its last eight.
-    """
-    plain = [plain_bytes(text) if text else b"" for text in texts]
-    joined = b" ".join([b"", *plain, b" " * 16])
-    in_word = np.frombuffer(joined, np.uint8) != ord(" ")
-    starts, ends = (np.flatnonzero(in_word[1:] != in_word[:-1]) + 1).reshape(-1, 2).T.copy()
-    eights, lengths = np.ndarray(len(joined) - 7, "<u8", joined, strides=1), ends - starts
-    keys, long = eights[starts] & _FIRST_BYTES.take(lengths, mode="clip"), np.flatnonzero(lengths > 8)
-    second = eights[starts[long] + 8] & _FIRST_BYTES.take(lengths[long] - 8, mode="clip")
-    for part in (second, eights[ends[long] - 8]):
-        mixed = keys[long] * _MIXER
-        keys[long] = mixed ^ mixed >> 32 ^ part
-    distinct, numbers = np.unique(keys, return_inverse=True)
-    samples = np.empty(len(distinct), int)
-    samples[numbers] = np.arange(len(numbers))
-    spelled = map(joined.decode("ascii").__getitem__, map(slice, starts[samples].tolist(), ends[samples].tolist()))
-    return list(spelled), numbers, np.searchsorted(starts, np.cumsum([len(text) + 1 for text in plain]))
+    """The French terms of many texts, and a texts × terms matrix with one stored 1 for each occurrence."""
+    numbers, found = (table := TermTable.current()).read(texts)
+    return table.spell(numbers), found
 
 
 def term_keys(terms: Sequence[str]) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import chain, repeat
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -61,9 +61,11 @@ class TfIdf:
 
 def count_cells(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> csr_array:
     """Count how often each cell is named. One sort of integers is several times faster than SciPy's conversion."""
-    cells, counts = np.unique(rows.astype(np.int64) << 32 | columns, return_counts=True)
-    starts = np.searchsorted(cells, np.arange(shape[0] + 1) << 32).astype(np.int32)
-    return csr_array((counts.astype(np.float32), cells.astype(np.int32), starts), shape=shape)
+    bits = int(shape[1]).bit_length()
+    kind: Any = np.int32 if int(shape[0]) << bits < 2**31 else np.int64  # the first sorts twice as fast
+    cells, counts = np.unique(rows.astype(kind) << bits | columns.astype(kind, copy=False), return_counts=True)
+    starts = np.searchsorted(cells, np.arange(shape[0] + 1, dtype=kind) << bits).astype(np.int32)
+    return csr_array((counts.astype(np.float32), (cells & 2**bits - 1).astype(np.int32), starts), shape=shape)
 
 
 def search_sorted(known: np.ndarray, keys: np.ndarray) -> np.ndarray:

@@ -4,10 +4,12 @@ import codecs
 import html
 import re
 import unicodedata
+from functools import lru_cache
 
 _TAG = re.compile(r"</?[a-zA-Z!][^<>]{0,500}>")
 _LONGEST_WORD = 40
 _SOFT_HYPHEN = b"\xad"
+_RESPELLED = {"œ": "oe", "Œ": "oe", "™": " "}
 
 # Tried in order on a word without accents or plural. A bare final "e" goes last, so "chargé" meets "chargée".
 _FEMININE_ENDINGS = (
@@ -28,20 +30,25 @@ _FEMININE_ENDINGS = (
 
 
 def _plain_byte(byte: int) -> int:
-    letter = unicodedata.normalize("NFD", bytes([byte]).decode("cp1252", "replace"))[0].lower()
+    letter = unicodedata.normalize("NFD", chr(byte))[0].lower()
     return ord(letter if letter.isascii() and letter.isalnum() else " ")
 
 
-# Translating bytes is some twenty times faster than a regular expression, and cp1252 holds every French letter.
+# Translating bytes is some twenty times faster than a regular expression, and Latin-1 is the quickest to encode.
 _PLAIN_BYTES = bytes(map(_plain_byte, range(256)))
 
 
 def _simplify(error: UnicodeError) -> tuple[bytes, int]:
     """Ligatures, fancy letters, detached accents and invisible marks. Only these pay for Unicode's slow tables."""
     assert isinstance(error, UnicodeEncodeError)
-    decomposed = unicodedata.normalize("NFKD", error.object[error.start : error.end])
+    return b"".join(map(_simplified, error.object[error.start : error.end])), error.end
+
+
+@lru_cache(maxsize=4096)
+def _simplified(character: str) -> bytes:
+    decomposed = unicodedata.normalize("NFKD", _RESPELLED.get(character, character))
     visible = (letter for letter in decomposed if unicodedata.category(letter) not in ("Mn", "Cf"))
-    return "".join(visible).encode("ascii", "replace"), error.end
+    return "".join(visible).encode("ascii", "replace")
 
 
 codecs.register_error("romulus.simplify", _simplify)
@@ -60,8 +67,8 @@ def words(text: str) -> list[str]:
 
 def plain_bytes(text: str) -> bytes:
     """The same words, between spaces."""
-    text = strip_markup(text).replace("œ", "oe").replace("Œ", "oe")
-    return text.encode("cp1252", "romulus.simplify").translate(_PLAIN_BYTES, _SOFT_HYPHEN)
+    text = strip_markup(text).replace("’", " ")  # too frequent for the error handler
+    return text.encode("latin-1", "romulus.simplify").translate(_PLAIN_BYTES, _SOFT_HYPHEN)
 
 
 def is_wordlike(word: str) -> bool:
@@ -75,7 +82,7 @@ def neutral(word: str) -> str:
         return word[:-2] + "l"
     if len(word) > 3 and word.endswith(("s", "eaux")) and not word.endswith("ss"):
         word = word[:-1]
-    if len(word) > 3:
+    if len(word) > 3 and word.endswith("e"):
         for feminine, masculine in _FEMININE_ENDINGS:
             if word.endswith(feminine):
                 shorter = word.removesuffix(feminine) + masculine

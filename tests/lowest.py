@@ -4,7 +4,7 @@ import re
 import tomllib
 from pathlib import Path
 
-BOUNDED = re.compile(r"(?P<name>[\w.-]+)(\[.*\])?>=(?P<version>[\d.]+)(,<[\d.]+)?")
+BOUNDED = re.compile(r"(?P<name>[\w.-]+)(\[.*\])?>=(?P<version>[\d.]+)(,<[\d.]+)?(?P<marker>;.*)?")
 
 
 def lowest_versions():
@@ -13,7 +13,7 @@ def lowest_versions():
     for requirement in project["dependencies"] + extras:
         if not (found := BOUNDED.fullmatch(requirement)):
             raise SystemExit(f"{requirement} needs a lower bound, written as name>=version.")
-        yield f"{found['name']}=={found['version']}"
+        yield f"{found['name']}=={found['version']}{found['marker'] or ''}"
 
 
 if __name__ == "__main__":

@@ -11,7 +11,6 @@ from scipy.sparse import csr_array
 
 from categorizer.engine.fields import Fields
 from categorizer.engine.glossary import Entries, Glossary
-from categorizer.engine.reading import Readings
 from categorizer.engine.text_model import TextModel, TextScorer
 from categorizer.engine.titles import TitleIndex
 from ontology.records import EditionRecord, JobTitleRecord
@@ -105,11 +104,6 @@ class CategoryIndex:
         for row, right in enumerate(codes):
             answers[row, : len(right)] = [self.columns.get(code, -1) for code in right]
         return answers
-
-    def features(self, readings: Readings, vectors: list[csr_array]) -> Features:
-        from categorizer.engine.format_one import ontology_features  # which reads a catalogue
-
-        return ontology_features(self, readings, vectors)
 
     @cached_property
     def speller(self) -> Speller:

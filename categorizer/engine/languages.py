@@ -22,15 +22,15 @@ def readable(readings: Readings, catalogue: CategoryIndex) -> np.ndarray:
     if not catalogue.text:
         return np.ones(len(readings), bool)
     text_model = catalogue.text.model
-    known, lengths = readings.count_marked(readings.by_term(text_model.knows))[:, 1], readings.lengths[:, 1]
-    found = np.zeros(len(readings), bool)
-    for row, (title, opening) in enumerate(zip(readings.titles, readings.openings, strict=True)):
-        if len(opening) >= LEAST_DESCRIPTION:
-            doubtful = known[row] < max(KNOWN_SHARE * lengths[row], len(opening) / CHARACTERS_PER_TERM)
-            found[row] = doubtful and _is_foreign(opening)
-        else:
-            doubtful = not all(map(text_model.__contains__, readings.title_words[row][:2])) or _other_script(title)
-            found[row] = doubtful and _is_foreign(f"{title} {opening}")
+    sizes, found = np.fromiter(map(len, readings.openings), int), np.zeros(len(readings), bool)
+    expected = np.maximum(KNOWN_SHARE * readings.lengths[:, 1], sizes / CHARACTERS_PER_TERM)
+    doubtful = readings.in_description(text_model.knows) < expected
+    for row in np.flatnonzero(doubtful & (sizes >= LEAST_DESCRIPTION)).tolist():
+        found[row] = _is_foreign(readings.openings[row])
+    for row in np.flatnonzero(sizes < LEAST_DESCRIPTION).tolist():
+        title, first_words = readings.titles[row], readings.title_words[row][:2]
+        if not all(map(text_model.__contains__, first_words)) or _other_script(title):
+            found[row] = _is_foreign(f"{title} {readings.openings[row]}")
     return ~found
 
 

@@ -17,7 +17,7 @@ from categorizer.engine.languages import readable
 from categorizer.engine.network import Network
 from categorizer.engine.precedents import Precedents
 from categorizer.engine.rankers import FullRanker, PaperRanker, Ranked
-from categorizer.engine.reading import batches, digests, read_in_batches
+from categorizer.engine.reading import batches, read_in_batches
 from categorizer.engine.records import Explanation, Prediction, Suggestion
 from categorizer.engine.shortlist import Shortlister
 from categorizer.engine.storage import pack, unpack
@@ -65,7 +65,7 @@ class Model:
     def has_seen(self, texts: Sequence[OfferText]) -> np.ndarray:
         """Which offers the default weights recall. They are no evidence of how well the model does on others."""
         text = self.scorer.catalogue.text
-        return text.model.recalls(digests(texts)) if text and self.ranker == "full" else np.zeros(len(texts), bool)
+        return text.model.recalls(texts) if text and self.ranker == "full" else np.zeros(len(texts), bool)
 
     def predict(self, texts: Sequence[OfferText], top: int = 5) -> list[Prediction]:
         """Suggest `top` categories for each offer, at most a shortlist's length."""

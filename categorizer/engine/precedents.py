@@ -8,7 +8,6 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from categorizer.engine.index import Features
 from categorizer.engine.reading import Readings, batches
 from categorizer.engine.titles import TitleIndex
 from ranking.postings import Postings, keep_largest
@@ -75,11 +74,6 @@ class Precedents:
         shares = with_values(guesses, guesses.data / (self._totals[1][guesses.indices] + 1))
         return (shares @ self.confusions + shares).toarray()
 
-    def features(self, readings: Readings, guesses: csr_array) -> Features:
-        from categorizer.engine.format_one import validation_features  # which reads precedents
-
-        return validation_features(self, readings, guesses)
-
     @cached_property
     def prior(self) -> np.ndarray:
         decided, _ = self._totals
@@ -108,7 +102,6 @@ class Precedents:
 def _weighted(cases: Readings, rows: np.ndarray) -> tuple[TfIdf, csr_array]:
     # Batch by batch, since counting takes several times the memory of its result.
     every_term = Vocabulary(cases.terms)
-    cases = Readings(cases.terms, cases.fields, cases.titles)  # or the corpus would remember this look-up
     counts = vstack([cases.take(some).counts(every_term, DOCUMENT)[0] for some in batches(rows.tolist())], format="csr")
     # A term met once is more often someone's name than a trade.
     kept = sorted(np.flatnonzero(np.bincount(counts.indices) > 1).tolist(), key=cases.terms.__getitem__)

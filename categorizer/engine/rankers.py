@@ -7,7 +7,6 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import logsumexp
 
 from categorizer.engine import format_one
 from categorizer.engine.features import FEATURES, Batch, Described, best_columns, missing_fields
@@ -108,7 +107,8 @@ class FullRanker:
         batch = Batch(readings, self.catalogue, self.precedents)
         candidates, lists, blend = self.shortlister.shortlist(_examine(batch, self.base, self.shortlister.names)[0])
         refined, rough = self.network.scores(lists), batch.guess if blend is None else blend
-        scores = rough - rough.max(axis=1, keepdims=True) + refined.min(axis=1, keepdims=True) - 0.01
+        cut = np.partition(rough, -candidates.shape[1], axis=1)[:, [-candidates.shape[1]]]
+        scores = rough - cut + refined.min(axis=1, keepdims=True) - 0.01
         np.put_along_axis(scores, candidates, refined, axis=1)
         return scores
 
@@ -153,7 +153,7 @@ def rerank(network: Network, candidates: np.ndarray, lists: Lists, recognised: n
 
 def _gaps(scores: np.ndarray, missing: np.ndarray) -> np.ndarray:
     """A missing field changes both the odds and what a lead is worth."""
-    share = np.exp(scores.max(axis=1, keepdims=True) - logsumexp(scores, axis=1, keepdims=True))
+    share = 1 / np.exp(scores - scores.max(axis=1, keepdims=True)).sum(axis=1, keepdims=True)
     return np.hstack([missing, missing * share, np.log(share) - np.log(1.001 - share)])
 
 

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, reduce
+from functools import cached_property, partial
 from hashlib import blake2b
-from operator import add
 from typing import Self, TypeVar
 
 import numpy as np
@@ -12,8 +11,7 @@ from scipy.sparse import csr_array
 
 from offers.records import OfferText
 from ranking.job_titles import title_words
-from ranking.postings import keep_cells
-from ranking.terms import number_terms, terms
+from ranking.terms import LookUp, TermTable, terms
 from ranking.vectors import Vocabulary, cell_rows, count_cells
 from ranking.words import words
 
@@ -21,8 +19,6 @@ from ranking.words import words
 LIMITS = (300, 10_000, 4_000, 2_000)
 # Offers scored at a time, which bounds memory.
 BATCH = 768
-# Offers share most of their words, so it pays to read more at a time.
-READ_AT_ONCE = 3 * BATCH
 OPENING = 600
 ENGLISH_MARKERS = "and the of to with you we our is are"
 
@@ -35,14 +31,15 @@ class Readings:
     fields: tuple[csr_array, ...]  # for each of OFFER_FIELDS, offers × terms, with a cell for each occurrence
     titles: list[str]
     openings: Sequence[str] = ()  # of the descriptions
-    _by_term: dict[object, np.ndarray] = field(default_factory=dict, repr=False, compare=False)
+    _remembered: Callable[[LookUp], np.ndarray] | None = field(default=None, repr=False, compare=False)
 
     @classmethod
     def of(cls, texts: Sequence[OfferText]) -> Self:
-        terms, found = number_terms(text[field][:limit] for field, limit in enumerate(LIMITS) for text in texts)
+        table = TermTable.current()
+        numbers, found = table.read(text[field][:limit] for field, limit in enumerate(LIMITS) for text in texts)
         fields = tuple(found[field * len(texts) : (field + 1) * len(texts)] for field in range(len(LIMITS)))
         titles, openings = [text.title[: LIMITS[0]] for text in texts], [text.description[:OPENING] for text in texts]
-        return cls(terms, fields, titles, openings)
+        return cls(table.spell(numbers), fields, titles, openings, partial(table.look_up, numbers))
 
     def __len__(self) -> int:
         return len(self.titles)
@@ -50,17 +47,14 @@ class Readings:
     def take(self, rows: np.ndarray | Sequence[int]) -> "Readings":
         rows = np.asarray(rows, int)
         titles, openings = ([each[row] for row in rows] if each else [] for each in (self.titles, self.openings))
-        return Readings(self.terms, tuple(field[rows] for field in self.fields), titles, openings, self._by_term)
+        return Readings(self.terms, tuple(field[rows] for field in self.fields), titles, openings, self._remembered)
 
     @cached_property
     def title_words(self) -> list[list[str]]:
         return list(map(title_words, self.titles))
 
-    def by_term(self, look_up: Callable[[Sequence[str]], np.ndarray]) -> np.ndarray:
-        """Terms are looked up once for all the batches that are taken from one reading."""
-        if look_up not in self._by_term:
-            self._by_term[look_up] = look_up(self.terms)
-        return self._by_term[look_up]
+    def by_term(self, look_up: LookUp) -> np.ndarray:
+        return self._remembered(look_up) if self._remembered else look_up(self.terms)
 
     @cached_property
     def lengths(self) -> np.ndarray:
@@ -70,27 +64,28 @@ class Readings:
     @cached_property
     def englishness(self) -> np.ndarray:
         """From 0 to 1, by the share of English function words in each description."""
-        marked = self.by_term(_english_markers)
-        return np.minimum(10 * self.count_marked(marked)[:, 1] / (self.lengths[:, 1] + 1), 1)
+        return np.minimum(10 * self.in_description(_english_markers) / (self.lengths[:, 1] + 1), 1)
 
-    def count_marked(self, marked: np.ndarray) -> np.ndarray:
-        """Offers × fields: the occurrences of the terms that are marked."""
-        return np.column_stack([field @ marked.astype(np.float32) for field in self.fields])
+    def in_description(self, marked: LookUp) -> np.ndarray:
+        """By offer: the occurrences of the terms that are marked."""
+        return self.fields[1] @ self.by_term(marked).astype(np.float32)
 
     def counts(self, vocabulary: Vocabulary, *mixes: Sequence[int]) -> list[csr_array]:
         """For each mix of fields, offers × the vocabulary. A field that a mix repeats counts as many times."""
         columns = self.by_term(vocabulary.find)
 
         def count(mix: Sequence[int]) -> csr_array:
-            mixed = reduce(add, (mix.count(field) * self._counted[field] for field in set(mix)))
-            found = columns[mixed.indices]
-            return keep_cells(csr_array((mixed.data, found, mixed.indptr), (len(self), len(vocabulary))), found >= 0)
+            rows = np.concatenate([self.rows[field] for field in mix])
+            found = columns.take(np.concatenate([self.fields[field].indices for field in mix]))
+            known = np.flatnonzero(found >= 0)
+            return count_cells(rows.take(known), found.take(known), (len(self), len(vocabulary)))
 
         return list(map(count, mixes))
 
     @cached_property
-    def _counted(self) -> list[csr_array]:
-        return [count_cells(cell_rows(field), field.indices, field.shape) for field in self.fields]
+    def rows(self) -> list[np.ndarray]:
+        """For each field, the offer of each occurrence."""
+        return list(map(cell_rows, self.fields))
 
 
 def _english_markers(found: Sequence[str]) -> np.ndarray:
@@ -98,9 +93,7 @@ def _english_markers(found: Sequence[str]) -> np.ndarray:
 
 
 def read_in_batches(texts: Sequence[OfferText]) -> Iterator[Readings]:
-    for start in range(0, max(len(texts), 1), READ_AT_ONCE):
-        readings = Readings.of(texts[start : start + READ_AT_ONCE])
-        yield from map(readings.take, batches(range(len(readings)))) if len(readings) > BATCH else [readings]
+    return map(Readings.of, batches(texts))
 
 
 def shortened(text: OfferText) -> OfferText:

@@ -10,7 +10,8 @@ from zlib import crc32
 import numpy as np
 from scipy.sparse import csr_array, dok_array
 
-from categorizer.engine.reading import Readings
+from categorizer.engine.reading import Readings, digests
+from offers.records import OfferText
 from ontology.lexicon import Job
 from ranking.job_titles import title_words
 from ranking.terms import term_keys, terms
@@ -144,8 +145,8 @@ class TextModel:
         """Texts × jobs, then "no job": probabilities."""
         return softmax(embedded @ self.directions.T + self.biases)
 
-    def recalls(self, digests: np.ndarray) -> np.ndarray:
-        return np.isin(digests, self.recalled)
+    def recalls(self, texts: Sequence[OfferText]) -> np.ndarray:
+        return np.isin(digests(texts), self.recalled)
 
     @cached_property
     def _key_set(self) -> frozenset[int]:

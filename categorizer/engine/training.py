@@ -13,7 +13,7 @@ from categorizer.engine.model import Model, predictions
 from categorizer.engine.network import Network, Schedule
 from categorizer.engine.precedents import Precedents
 from categorizer.engine.rankers import FullRanker, PaperRanker, Ranked
-from categorizer.engine.reading import batches, digests
+from categorizer.engine.reading import batches
 from categorizer.engine.records import RANKERS, Example, Prediction
 from categorizer.engine.training_data import Cosines, Shortlists, examine_out_of_fold
 from categorizer.engine.weights import Weights, default_weights
@@ -122,7 +122,7 @@ class Trainer:
             return prior, np.empty(0)
         if self.ranker == "full" and (text := corpus.catalogue.text):
             # The text model recalls the offers that it learned from: Ĉ would learn to trust it blindly.
-            recalled = text.model.recalls(digests([example.text for example in corpus.examples]))
+            recalled = text.model.recalls([example.text for example in corpus.examples])
             rows = rows[~recalled[corpus.origins[rows]]]
         estimator = select_estimator(observations[rows], corpus.folds[rows], prior).estimator
         correctness = np.empty(len(observations))
@@ -144,6 +144,8 @@ class Trainer:
     @cached_property
     def _base(self) -> PaperRanker:
         """The full ranker's scores owe nothing to λ, which only tells admins what fields count: a sample will do."""
+        if not self.corpus.examples:
+            return PaperRanker(self.corpus.catalogue, self.weights.field_weights)
         rows = self.corpus.training_rows[:: 1 + len(self.corpus.training_rows) // FIELD_WEIGHTS_SAMPLE]
         cosines = Cosines.of(self.corpus, rows, self.weights.field_weights)
         return self._paper_rankers(OBJECTIVES["listwise"], cosines, rows, [FOLDS])[0]

@@ -82,7 +82,8 @@ class Shortlists(NamedTuple):
         places = [np.flatnonzero(self.folds == fold) for fold in range(FOLDS)]
         parts = [
             rerank(network, part.candidates, part.lists, part.recognised)
-            for network, part in zip(networks, map(self.take, places), strict=True)
+            for network, rows in zip(networks, places, strict=True)
+            for part in map(self.take, batches(rows.tolist()))
         ]
         return Ranked.concatenate(parts).take(np.argsort(np.concatenate(places)))
 

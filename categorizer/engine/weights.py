@@ -10,7 +10,6 @@ import numpy as np
 
 import fixtures
 from categorizer.engine.network import Network
-from categorizer.engine.reading import digests
 from categorizer.engine.shortlist import Shortlister
 from categorizer.engine.storage import unpack
 from categorizer.engine.text_model import TextModel
@@ -70,4 +69,4 @@ def default_weights() -> Weights:
 def count_recalled(texts: Sequence[OfferText]) -> int:
     """How many of these offers the default weights were learned on."""
     text_model = default_weights().text_model
-    return int(text_model.recalls(digests(texts)).sum()) if text_model else 0
+    return int(text_model.recalls(texts).sum()) if text_model else 0

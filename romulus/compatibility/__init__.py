@@ -40,6 +40,17 @@ def _moved(module: str, name: str) -> Any:
     raise AttributeError(f"module {module!r} has no attribute {name!r}")
 
 
+class _MovedMethod:
+    """Found on first use, since its new module may import the class."""
+
+    def __init__(self, place: str) -> None:
+        self.place = place
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        found = resolve_name(self.place)
+        return found.__get__(instance, owner) if hasattr(found, "__get__") else found
+
+
 class _Loader(SourceFileLoader):
     """Runs a module if it still exists, then lets it answer for the names that left it."""
 
@@ -50,7 +61,7 @@ class _Loader(SourceFileLoader):
         for name, place in moves()[self.name].items():
             owner, _, method = name.partition(".")
             if method:
-                setattr(getattr(module, owner), method, resolve_name(place))
+                setattr(getattr(module, owner), method, _MovedMethod(place))
 
 
 class _Finder:

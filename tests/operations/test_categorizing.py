@@ -12,7 +12,7 @@ from benchmarks.rig.offers import invent_offers, write_offers
 from tests.operations.outcomes import SAMPLE
 
 PLAIN = {"DJANGO_SETTINGS_MODULE": "romulus.settings"}
-SLOW_TO_IMPORT = "celery|kombu|pyarrow|openpyxl|rest_framework.views|scipy.optimize|scipy.stats._\\w+|sklearn.base"
+SLOW_TO_IMPORT = "nltk|celery|kombu|pyarrow|openpyxl|rest_framework.views|scipy.optimize|scipy.stats._\\w+|sklearn.base"
 
 
 def test_one_title_imports_nothing_slow(embedded):

@@ -1,13 +1,16 @@
 import unicodedata
 from itertools import pairwise
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from nltk.stem.snowball import SnowballStemmer
 
+from ontology.lexicon import read_lexicon
 from ranking.job_titles import title_words, verbatim
-from ranking.terms import character_grams, number_terms, term_spans, terms
-from ranking.words import fold, words
+from ranking.terms import TermTable, character_grams, number_terms, term_spans, terms
+from ranking.words import fold, neutral, words
 
 
 @pytest.mark.parametrize(
@@ -84,6 +87,35 @@ def test_any_text_gives_plain_words_that_split_the_same_again(text):
 
 def test_detached_accents_ligatures_and_fancy_letters_read_as_plain_ones():
     assert words("Fre\u0301de\u0301ric, 𝐌𝐚ç𝐨𝐧 ● ofﬁcier") == ["frederic", "macon", "officier"]
+
+
+def test_what_a_table_has_read_before_changes_no_result(monkeypatch):
+    monkeypatch.setattr("ranking.terms._SLOT_BITS", 2)  # so that words evict one another
+    texts = ["Maçonne coffreuse, maçon", "anticonstitutionnellement anticonstitutionnalisme", "", "le vendeur vend"]
+    new, used = TermTable(), TermTable()
+    used.look_up(used.read(["vendeuses de coffres", *reversed(texts)])[0], _lengths)
+    for table in (new, used, used):
+        numbers, found = table.read([*texts, "plombier"])
+        assert table.spell(numbers) == list(dict.fromkeys(every := terms(" ".join(texts) + " plombier")))
+        assert table.look_up(numbers, _lengths)[found.indices].tolist() == list(map(len, every))
+
+
+def test_a_full_table_gives_way_to_an_empty_one(monkeypatch):
+    monkeypatch.setattr("ranking.terms._CACHED_WORDS", 2)
+    numbers, _ = (full := TermTable.current()).read(["maçon plombier couvreur"])
+    assert TermTable.current() is not full
+    assert full.spell(numbers) == terms("maçon plombier couvreur")
+
+
+def test_french_stems_are_those_of_nltk_which_stored_models_hold():
+    sample = {neutral(word) for job in read_lexicon().values() for word in words(job.french.duties) if word.isalpha()}
+    stem = SnowballStemmer("french").stem
+    differing = [word for word in sample if terms(word) not in ([], [stem(neutral(word))])]
+    assert len(differing) < len(sample) / 1000
+
+
+def _lengths(found):
+    return np.array(list(map(len, found)), int)
 
 
 @given(st.lists(st.text("le vendusMaç,é1", max_size=40), max_size=5))

@@ -1,12 +1,10 @@
 """romulus categorize FILE"""
 
-import sys
 from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
 from functools import partial
-from importlib import import_module
 from itertools import islice
 from typing import IO, Any
 
@@ -42,10 +40,6 @@ class Command(RomulusCommand):
         parser.add_argument(
             "--processes", type=int, default=usable_cores(), metavar="N", help="default: one a core, %(default)s here"
         )
-
-    def run_from_argv(self, argv: list[str]) -> None:
-        _import_nltk_alone()
-        super().run_from_argv(argv)
 
     def handle(self, *args: Any, **options: Any) -> None:
         self.counts: Counter[str] = Counter()
@@ -123,14 +117,3 @@ class Command(RomulusCommand):
 def _own(row: Row, output: Output) -> dict[str, Any]:
     """JSON Lines can give a record back with its nesting and its types."""
     return as_loaded(row.record) if row.record and output.file_format == "jsonl" else row.cells
-
-
-def _import_nltk_alone() -> None:
-    """NLTK spends a second importing these, if it can, for tools that Romulus does not use. Not safe among threads."""
-    hidden = {"scipy.stats", "sklearn"} - sys.modules.keys()
-    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
-    try:
-        import_module("nltk")
-    finally:
-        for name in hidden:
-            del sys.modules[name]

@@ -1,0 +1,36 @@
+"""The words of many texts as integers. Making a string of each occurrence would take a fifth of the ranker's time."""
+
+from collections.abc import Sequence
+from zlib import crc32
+
+import numpy as np
+
+from ranking.words import plain_bytes
+
+_FIRST_BYTES = np.array([256**size - 1 for size in range(9)], np.uint64)
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Tokens:
+    def __init__(self, texts: Sequence[str]) -> None:
+        plain = [plain_bytes(text) if text else b"" for text in texts]
+        self._joined = b" ".join([b"", *plain, b" " * 16])
+        in_word = np.frombuffer(self._joined, np.uint8) != ord(" ")
+        self._starts, self._ends = (np.flatnonzero(in_word[1:] != in_word[:-1]) + 1).reshape(-1, 2).T.copy()
+        self.text_ends = np.searchsorted(self._starts, np.cumsum([len(text) + 1 for text in plain]))
+
+    def keys(self) -> np.ndarray:
+        """A 64-bit hash of each occurrence, whose high bits are well spread."""
+        joined, starts, ends = self._joined, self._starts, self._ends
+        eights, lengths = np.ndarray(len(joined) - 7, "<u8", joined, strides=1), ends - starts
+        keys = (eights[starts] & _FIRST_BYTES.take(lengths, mode="clip")) * _MIXER
+        long = np.flatnonzero(lengths > 8)
+        rest = eights[starts[long] + 8] & _FIRST_BYTES.take(lengths[long] - 8, mode="clip")
+        longest = np.flatnonzero(lengths[long] > 16)
+        rest[longest] ^= np.array([crc32(word.encode()) for word in self.spelled(long[longest])], np.uint64)
+        keys[long] = (keys[long] ^ keys[long] >> 32 ^ rest) * _MIXER
+        return keys
+
+    def spelled(self, places: np.ndarray) -> list[str]:
+        spans = zip(self._starts[places].tolist(), self._ends[places].tolist(), strict=True)
+        return [self._joined[start:end].decode() for start, end in spans]
