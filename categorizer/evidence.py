@@ -155,15 +155,21 @@ def _counted(newest_first: Iterable[Draw]) -> Iterator[Draw]:
 
 def _score(version: ModelVersion, chosen: Sequence[Draw]) -> dict[int, ValidationOutcome]:
     """By entry. Training stored its out-of-fold answers; any other is worked out now, once."""
-    found = {}
-    for start in range(0, len(chosen), BATCH):
-        batch = {draw.validation.group: draw for draw in chosen[start : start + BATCH]}
-        stored = version.assessments.filter(group__in=batch)
-        if missing := batch.keys() - set(stored.values_list("group", flat=True)):
-            _assess_unlearned(version, [batch[group] for group in missing])
-        for group, correctness, codes in stored.filter(memorised=False).values_list("group", "correctness", "codes"):
-            found[batch[group].entry] = ValidationOutcome(batch[group].validation, correctness, codes)
-    return found
+    by_group = {draw.validation.group: draw for draw in chosen}
+
+    def stored(groups: Iterable[int]) -> list[tuple[int, float, list[str], bool]]:
+        found = version.assessments.filter(Among("group", groups))
+        return list(found.values_list("group", "correctness", "codes", "memorised"))
+
+    answers = stored(by_group)
+    missing = sorted(by_group.keys() - {group for group, *_ in answers})
+    for start in range(0, len(missing), BATCH):
+        _assess_unlearned(version, [by_group[group] for group in missing[start : start + BATCH]])
+    return {
+        by_group[group].entry: ValidationOutcome(by_group[group].validation, correctness, codes)
+        for group, correctness, codes, memorised in answers + stored(missing)
+        if not memorised
+    }
 
 
 def _assess_unlearned(version: ModelVersion, chosen: Sequence[Draw]) -> None:
