@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 from ranking.vectors import cell_rows, with_values
 
 # A term in more than this share of the documents is quicker to multiply as a dense row.
-DENSE_SHARE = 1 / 40
+DENSE_SHARE = 1 / 15
 
 
 class Postings:
@@ -24,7 +24,11 @@ class Postings:
         rows = self._dense_rows[queries.indices]
         common = csr_array((queries.data, rows, queries.indptr), shape=(queries.shape[0], len(self._dense)))
         scores = keep_cells(common, rows >= 0) @ self._dense
-        scores += (queries @ self._sparse).toarray()
+        # `toarray` adds up the cells that a row repeats, in half the time of a sparse product.
+        rare = keep_cells(queries, rows < 0)
+        found = self._sparse[rare.indices]
+        products = found.data * np.repeat(rare.data, np.diff(found.indptr))
+        scores += csr_array((products, found.indices, found.indptr[rare.indptr]), scores.shape).toarray()
         return scores
 
 

@@ -19,7 +19,7 @@ LookUp = Callable[[Sequence[str]], np.ndarray]  # gives one value for each term
 
 _CACHED_WORDS = 200_000
 _CACHED_LOOK_UPS = 8
-_SLOT_BITS = 18
+_SLOT_BITS = 20
 _TEXTS_AT_ONCE = 2048
 _SPELLED_WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
 

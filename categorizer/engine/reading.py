@@ -18,7 +18,7 @@ from ranking.words import words
 # Characters read in each field. What follows is boilerplate, and would only cost time.
 LIMITS = (300, 10_000, 4_000, 2_000)
 # Offers scored at a time, which bounds memory.
-BATCH = 768
+BATCH = 512
 OPENING = 600
 ENGLISH_MARKERS = "and the of to with you we our is are"
 
