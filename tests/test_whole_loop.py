@@ -8,6 +8,7 @@ from categorizer.versions import active_version
 from dashboard.demo import create_logins, load_samples
 from offers.models import Offer
 from tests.accessibility import serious_findings
+from tests.browsing import at_rest, press
 from tests.factories import JOBS, PASSWORD, VAGUE
 
 PAGES = (
@@ -32,13 +33,11 @@ def test_offers_go_from_upload_through_review_to_the_dashboard(transactional_db,
     expect(recruiter.locator("tr:has(#status-auto)")).to_contain_text("2")
     expect(recruiter.locator("tr:has(#status-review)")).to_contain_text("1")
 
-    annotator = page_as("annotator")
-    annotator.goto("/")
+    annotator = at_rest(page_as("annotator"), "/")
     expect(annotator.locator("#offer-title")).to_have_text(VAGUE.title)
     chosen = annotator.locator(".suggestions .code").nth(1).text_content()
-    annotator.wait_for_timeout(350)  # a key pressed sooner is taken for a double press
-    annotator.keyboard.press("2")
-    expect(annotator.locator("#today")).to_have_text("1")
+    press(annotator, "2")
+    expect(annotator.locator("#last strong")).to_have_text("Saved")
     assert Offer.objects.get(status="validated").code == chosen
 
     admin = page_as("admin")

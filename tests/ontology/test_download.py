@@ -1,8 +1,8 @@
 import time
+from datetime import UTC, datetime
 
 import pytest
 from django.core.management import call_command
-from django.utils import timezone
 
 from ontology import download
 from ontology.download import download_export
@@ -67,13 +67,13 @@ def test_a_wrong_address_is_not_tried_again(folder):
         (NOTICE.encode(), "2026-10-19"),
         (NOTICE.encode("cp1252"), "2026-10-19"),
         (b"v462, 2026-10-19", "2026-10-19"),
-        (b"Version 62", "loaded on {today}"),
+        (b"Version 62", "loaded on 2030-01-02"),
     ],
 )
 def test_the_credit_takes_only_the_date_of_publication_from_the_notice(tmp_path, notice, dated):
     record = read_export(write_export(tmp_path / "rome.zip", V4, "v462", notice))
-    credit = Edition(version=record.version, published=record.published).credit
-    assert credit == f"ROME v462 ({dated.format(today=timezone.now().date())}), France Travail, Licence Ouverte"
+    edition = Edition(version=record.version, published=record.published, loaded_at=datetime(2030, 1, 2, tzinfo=UTC))
+    assert edition.credit == f"ROME v462 ({dated}), France Travail, Licence Ouverte"
 
 
 @pytest.mark.django_db

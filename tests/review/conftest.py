@@ -1,10 +1,20 @@
+from datetime import timedelta
+
 import pytest
 
 from correctness.models import Policy, System
 from offers.models import Offer
+from review import activity
 from review.candidates import Selection
 from review.queue import claim
 from tests.factories import JOBS, make_offer
+
+
+@pytest.fixture(autouse=True)
+def same_day(monkeypatch):
+    """Today's counts go on if midnight passes during a test."""
+    today = activity._midnight()
+    monkeypatch.setattr(activity, "_midnight", lambda days_ago=0: today - timedelta(days=days_ago))
 
 
 @pytest.fixture
