@@ -94,8 +94,8 @@ def export_own_file(upload: Import, taxonomies: Sequence[str] = ()) -> Export:
 def export_problems(upload: Import) -> Export:
     """Rejected rows, and rows whose codes were left out, in a file that can be mended and imported."""
     rows = (
-        {"romulus_row": row.number, "romulus_rejected": row.offer_id is None, "romulus_reason": row.reason}
-        | {name: cell for name, cell in row.cells.items() if not name.startswith("romulus_")}
+        row.cells
+        | {"romulus_row": row.number, "romulus_rejected": row.offer_id is None, "romulus_reason": row.reason}
         | {SOURCE_COLUMN: upload.source}
         for page in _pages_of(upload, upload.rows.filter(~Q(reason="")).select_related("content__body"))
         for row in page

@@ -1,9 +1,9 @@
 """Before a file goes in: which source it comes from, since ids are only unique within one, and what it will change."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, islice
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -13,6 +13,8 @@ from offers.importing.batches import source_of
 from offers.models import Change, Import, Offer
 from offers.reading import OfferFile, OfferRecord
 from offers.reading.cells import plain_id, printable
+from ranking.words import words
+from romulus.tables import Row
 
 SAMPLE_ROWS = 5000
 SAMPLE_CHARACTERS = 4_000_000
@@ -51,14 +53,18 @@ def source_name(typed: str) -> str:
     return " ".join(printable(typed).split())[:100]
 
 
-def source_for(upload: Import, sample: Sequence[OfferRecord]) -> str:
+def named_source(rows: Iterable[Row]) -> str:
+    return next(filter(None, (plain_id(row.cells.get(SOURCE_COLUMN, "")) for row in rows)), "")[:100]
+
+
+def source_for(upload: Import, sample: Sequence[OfferRecord], reopen: Callable[[], OfferFile] | None = None) -> str:
     """That of the import whose rejected rows these are, or of the same file; else as the offers suggest."""
-    if named := next(filter(None, (plain_id(record.row.cells.get(SOURCE_COLUMN, "")) for record in sample)), ""):
-        return named[:100]
+    if named := named_source(record.row for record in sample):
+        return named
     if earlier := same_file(upload) or _mended(upload.name):
         return earlier.source
     own = Import.objects.filter(created_by=upload.created_by_id).values_list("source", flat=True).distinct()
-    return infer_source(upload.name, sample, own=set(own))
+    return infer_source(upload.name, sample, set(own), reopen)
 
 
 def same_file(upload: Import) -> Import | None:
@@ -68,25 +74,31 @@ def same_file(upload: Import) -> Import | None:
     return done.exclude(pk=upload.pk).order_by("pk").last()
 
 
-def infer_source(file_name: str, sample: Sequence[OfferRecord], own: Collection[str] | None = None) -> str:
+def infer_source(
+    file_name: str,
+    sample: Sequence[OfferRecord],
+    own: Collection[str] | None = None,
+    reopen: Callable[[], OfferFile] | None = None,
+) -> str:
     """The source that clearly holds these offers under these ids; otherwise one named after the file.
 
-    A name is weak evidence: it only counts against a clash of ids for a source in `own`, which this person feeds.
+    A name is weak evidence: it only counts for a source in `own`, which this person feeds, and if no ids clash.
+    `reopen` gives the whole file, for the ids below the sample.
     """
-    texts = {record.id: record.text for record in reversed(sample)}
-    evidence: defaultdict[str, _Evidence] = defaultdict(_Evidence)
-    for source, identifier, title, text_hash in _stored(texts):
-        found, text = evidence[source], texts[identifier]
-        identical = text_hash == text.digest()
-        found.shared += 1
-        found.identical += identical
-        if identical or (title and title == text.title):
-            found.agreeing.append(text_hash if identical else title)
+    evidence, rows = _compare(sample)
     name = PurePath(file_name).stem[:90]
-    if known := [source for source, found in evidence.items() if source and found.is_strong(len(texts))]:
+    if known := [source for source, found in evidence.items() if source and found.is_strong(rows)]:
         return max(known, key=lambda source: (len(evidence[source].agreeing), source == name))
-    names = (f"{name} ({number})" if number > 1 else name for number in count(1))
-    return next(name for name in names if evidence[name].allows(own is None or name in own))
+    for source in (f"{name} ({number})" if number > 1 else name for number in count(1)):
+        if not Offer.objects.filter(source=source).exists() and not Import.objects.filter(source=source).exists():
+            break
+        if own is None or source in own:
+            if reopen:
+                evidence, rows = _compare(record for record in reopen() if isinstance(record, OfferRecord))
+                reopen = None
+            if evidence[source].allows(rows):
+                break
+    return source
 
 
 def forecast(sample: Sample, source: str) -> Counter[str]:
@@ -112,6 +124,7 @@ class _Evidence:
 
     shared: int = 0
     identical: int = 0
+    other_jobs: int = 0  # with no word of the title in common
     agreeing: list[str] = field(default_factory=list)  # on the title at least
 
     @property
@@ -122,8 +135,27 @@ class _Evidence:
         is_copy = self.identical == self.shared and 2 * self.shared >= rows
         return is_copy or (self.mostly_agrees and len(set(self.agreeing)) >= CONVINCING)
 
-    def allows(self, own: bool) -> bool:
-        return self.identical == self.shared or (own and (self.mostly_agrees or self.shared < CONVINCING))
+    def allows(self, rows: int) -> bool:
+        """An offer or two may be retitled, or replaced by a file that holds nothing else."""
+        return self.mostly_agrees or (self.shared < CONVINCING and (not self.other_jobs or self.shared == rows))
+
+
+def _compare(records: Iterable[OfferRecord]) -> tuple[defaultdict[str, _Evidence], int]:
+    """The evidence by source, and the number of ids."""
+    evidence: defaultdict[str, _Evidence] = defaultdict(_Evidence)
+    rows, briefs = 0, ((record.id, (record.text.title, record.text.digest())) for record in records)
+    while texts := dict(reversed(list(islice(briefs, SAMPLE_ROWS)))):
+        rows += len(texts)
+        for source, identifier, title, text_hash in _stored(texts):
+            found, (new_title, new_hash) = evidence[source], texts[identifier]
+            identical = text_hash == new_hash
+            found.shared += 1
+            found.identical += identical
+            if identical or (title and title == new_title):
+                found.agreeing.append(text_hash if identical else title)
+            else:
+                found.other_jobs += {word for word in words(title) if len(word) > 3}.isdisjoint(words(new_title))
+    return evidence, rows
 
 
 def _stored(ids: Iterable[str]) -> Iterable[tuple[str, str, str, str]]:

@@ -15,7 +15,7 @@ from django.db import transaction
 from django.utils.translation import get_language, gettext
 
 from offers.deletion import delete_import, may_delete
-from offers.importing.sources import source_name
+from offers.importing.sources import named_source, source_name
 from offers.models import FileChunk, Import, Offer, RememberedMapping, held_by
 from offers.reading import ColumnMap, OfferFile
 from offers.reading.cells import printable
@@ -25,6 +25,7 @@ from romulus.background import runs
 from romulus.background.models import Queue, Run
 from romulus.errors import UserError
 from romulus.roles import Role, has_role
+from romulus.tables.grids import ADDED_PREFIX
 from romulus.tables.limits import MEGABYTE
 from romulus.tables.reading import is_read_whole, unpacked_name
 
@@ -65,10 +66,8 @@ def read_offers(
 ) -> tuple[OfferFile, ColumnMap]:
     """Open a file with the columns chosen now or, failing that, those remembered for its header."""
     offer_file = OfferFile(file, chosen, header_row=header_row, date_order=date_order)
-    remembered = RememberedMapping.objects.filter(header=_header(offer_file.header))
-    if not chosen and offer_file.has_header and (earlier := remembered.first()):
-        chosen = earlier.chosen_columns
-        offer_file.choose(earlier.chosen_columns)
+    if not chosen and offer_file.has_header and (chosen := _as_first_read(offer_file) or _recall(offer_file.header)):
+        offer_file.choose(chosen)
     return offer_file, chosen or {}
 
 
@@ -174,6 +173,26 @@ def _store(file: IO[bytes], name: str, user: User | None) -> Import:
 
 def _header(columns: Sequence[str]) -> str:
     return hashlib.sha256(ascii(sorted(columns)).encode()).hexdigest()
+
+
+def _as_first_read(offer_file: OfferFile) -> ColumnMap:
+    """Mended rows are read like the file that they come from: they are too few to recognise its columns again."""
+    if source := named_source(offer_file.table.sample):
+        for chosen, mapping in (
+            Import.objects.filter(source=source).order_by("-pk").values_list("chosen_columns", "mapping")
+        ):
+            used = {field: names for field, names in mapping.items() if names or field in chosen}
+            if used and all(name in offer_file.header for names in used.values() for name in names):
+                return used
+    return {}
+
+
+def _recall(columns: Sequence[str]) -> ColumnMap:
+    """The choice for this header, or for the one that a download added its columns to."""
+    for header in (columns, [name for name in columns if not name.startswith(ADDED_PREFIX)]):
+        if earlier := RememberedMapping.objects.filter(header=_header(header)).first():
+            return dict(earlier.chosen_columns)
+    return {}
 
 
 def _remember(columns: Sequence[str], chosen: ColumnMap) -> None:

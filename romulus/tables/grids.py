@@ -16,6 +16,7 @@ from romulus.tables.text import mend_accents
 HEADER_SEARCH_ROWS = 30
 LONGEST_NAME = 120
 SPARE_COLUMNS = 50
+ADDED_PREFIX = "romulus_"  # of the columns that downloads add to a user's own
 _DIGITS = re.compile(r"\d+")
 
 
@@ -51,6 +52,8 @@ def best_names(top: Sequence[Line], expected: Expectation) -> Header:
 def find_header(top: Sequence[Line], expected: Expectation) -> Header:
     """As `best_names`, but no row of data is taken for the header, whatever words it holds."""
     first = _first_wide(top)
+    if any(cell.startswith(ADDED_PREFIX) for cell in top[0].cells):
+        return Header(expected.sure_score, 0)
     for header in _named(top, expected):
         sure = header.score >= expected.sure_score
         if sure and header.position <= first:

@@ -6,7 +6,7 @@ import pytest
 
 from offers.deletion import consequences, delete_import, delete_offers
 from offers.exports import export_own_file, export_problems
-from offers.importing.sources import first_records, forecast
+from offers.importing.sources import first_records, forecast, source_for
 from offers.models import Decision, EarlierText, Import, Offer, RowContent, StoredText
 from offers.reading import OfferFile
 from offers.records import OfferText
@@ -248,3 +248,50 @@ def test_a_batch_takes_as_many_queries_whatever_its_size(django_assert_max_num_q
         rows = [row(str(n), OfferText(f"Poste {n}", f"{version} {n} " * 9), code="D1102") for n in range(300)]
         with django_assert_max_num_queries(130):
             assert imported(rows, validated=True).validations == 300
+
+
+def numbered(ids, job):
+    return [row(str(number), OfferText(f"{job} {number}")) for number in ids]
+
+
+def test_a_file_with_no_id_in_common_joins_only_a_source_of_its_sender(person):
+    first, second = person("recruiter", "A"), person("recruiter", "B")
+    imported(numbered([1, 2, 3], "Maçon"), "export.csv", user=first)
+    assert imported(numbered([4, 5, 6], "Serveur"), "export.csv", user=second).source == "export (2)"
+    assert counts(imported(numbered(range(1, 7), "Serveur"), "export.csv", user=second)) == (3, 0, 3, 0)
+    assert imported(numbered([7, 8], "Maçon"), "export.csv", user=first).source == "export"
+
+
+@pytest.mark.parametrize(("job", "expected"), [("Serveur", (5, 0, 0, 0)), ("Chef maçon", (3, 2, 0, 0))])
+def test_two_ids_in_common_change_offers_only_if_they_are_the_same_jobs(job, expected):
+    imported(numbered(range(1, 6), "Maçon"))
+    assert counts(imported(numbered(range(4, 9), job))) == expected
+
+
+@pytest.mark.parametrize(("job", "source"), [("Serveur", "offres (2)"), ("Maçon", "offres")])
+def test_ids_below_the_sample_are_compared_before_a_name_is_trusted(job, source):
+    imported(numbered([1, 2, 3], "Maçon"))
+    content = as_csv(numbered(range(9, 0, -1), job))
+    sample = list(OfferFile(io.BytesIO(content)))[:4]
+    assert source_for(Import(name="offres.csv", size=0), sample, lambda: OfferFile(io.BytesIO(content))) == source
+
+
+@pytest.mark.parametrize("header", ["Dossier;Besoin;Info\n", ""])
+@pytest.mark.parametrize("name", ["offres.csv", "poste.csv"])
+def test_mended_rows_are_read_with_the_columns_of_their_file(header, name):
+    chosen = {"id": ["Dossier" if header else "1"], "title": ["Besoin" if header else "2"]}
+    options = {"chosen": chosen, "header_row": int(bool(header))}
+    first = imported(f"{header}X1;Boulanger;Pau\nX2;;Dax\n".encode(), name, **options)
+    columns, [rejected] = export_problems(first)
+    imported(b"".join(table_chunks("csv", columns, [rejected | {first.columns[1]: "Maçon"}])), "corrigé.csv")
+    assert counts(imported(f"{header}X1;Boulanger;Pau\nX2;Maçon;Dax\n".encode(), name, **options)) == (0, 0, 2, 0)
+
+
+def test_a_returned_file_is_read_with_the_columns_chosen_for_it():
+    first = imported(b"Dossier;Besoin\nX1;Boulanger\n", chosen={"id": ["Dossier"], "title": ["Besoin"]})
+    assert counts(imported(b"".join(table_chunks("csv", *export_own_file(first))), source="offres")) == (0, 0, 1, 0)
+
+
+def test_a_rejected_row_keeps_the_answers_that_it_came_with():
+    upload = imported([row("1", BAKER, romulus_label=""), row("2", OfferText(), romulus_label="Maçonnerie")])
+    assert [problem["romulus_label"] for problem in export_problems(upload).rows] == ["Maçonnerie"]
