@@ -23,7 +23,25 @@ csv.field_size_limit(limits.ROW_CHARACTERS)
 def read_delimited(text: Text, expected: Expectation) -> Table:
     head = text.head()
     separator = max(SEPARATORS, key=lambda separator: _fit(head, separator, expected))
-    return grid_table(_lines(text.lines(), separator), expected, separator=separator)
+    notes: list[str] = []
+    return grid_table(
+        _noting_merged_rows(_lines(text.lines(), separator), separator, notes), expected, notes, separator
+    )
+
+
+def _noting_merged_rows(lines: Iterator[Line], separator: str, notes: list[str]) -> Iterator[Line]:
+    """Two stray quotes around short rows make valid CSV: only the user can tell, from the first such cell."""
+    between_cells = re.compile(rf"[{separator}][^\s\d]|\D[{separator}]\d")  # not as in prose, nor in 12,50
+    for line in lines:
+        yield line
+        for cell in line.cells:
+            if "\n" in cell and separator in cell and not line.problem:
+                below = list(filter(str.strip, cell.split("\n")[1:]))
+                if 2 * sum(bool(between_cells.search(_MARKUP.sub("", each))) for each in below) > len(below):
+                    message = _("Row %(number)d has a cell whose lines look like rows: check it for a stray quote.")
+                    notes.append(message % {"number": line.number})
+                    yield from lines
+                    return
 
 
 def _fit(head: str, separator: str, expected: Expectation) -> tuple[float, ...]:

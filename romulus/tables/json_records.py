@@ -24,7 +24,7 @@ class Number(str):
 
 # pandas writes NaN for an empty cell.
 _DECODER = json.JSONDecoder(strict=False, parse_int=Number, parse_float=Number, parse_constant=lambda name: None)
-_NOT_A_NUMBER = re.compile(r'(?<=[^\\]":)\s*(?:NaN|-?Infinity)(?=\s*[,}])')
+_NOT_A_NUMBER = re.compile(r'("[^"\\]*(?:\\.[^"\\]*)*"?)|NaN|-?Infinity')  # strings are matched to be left alone
 _BETWEEN_DOCUMENTS = re.compile(r"[\s,]*")
 
 
@@ -136,7 +136,7 @@ def _streamed_records(text: Text) -> Iterator[Any]:
     """The members of the main array or object, in a document too large to hold in memory."""
     since_record = 0
 
-    def blocks() -> Iterator[bytes]:
+    def blocks() -> Iterator[str]:
         nonlocal since_record
         text.rewind()
         held = ""
@@ -145,15 +145,32 @@ def _streamed_records(text: Text) -> Iterator[Any]:
             limits.check_row_length(since_record)
             block, comma, held = (held + more).rpartition(",")  # so that no NaN is cut in two
             if comma:
-                yield _NOT_A_NUMBER.sub("null", block + comma).encode()
-        yield _NOT_A_NUMBER.sub("null", held).encode()
+                yield block + comma
+        yield held
 
-    prefix, keyed = _main_collection(islice(blocks(), 8))
+    def members() -> Iterator[Any]:
+        nonlocal since_record
+        source = ijson.from_iter(_with_nulls(blocks()))
+        for member in (ijson.kvitems if keyed else ijson.items)(source, prefix, multiple_values=True):
+            since_record = 0
+            yield member
+
+    prefix, keyed = _main_collection(_with_nulls(islice(blocks(), 8)))
     since_record = 0
-    members = (ijson.kvitems if keyed else ijson.items)(ijson.from_iter(blocks()), prefix, multiple_values=True)
-    for position, member in enumerate(members):
-        since_record = 0
-        yield json_layouts.keyed_record(position, *member) if keyed else json_layouts.listed_record(member)
+    if keyed:
+        yield from json_layouts.keyed_records(member for member in members() if isinstance(member[1], dict | list))
+    else:
+        yield from map(json_layouts.listed_record, members())
+
+
+def _with_nulls(blocks: Iterator[str]) -> Iterator[bytes]:
+    """ijson refuses NaN."""
+    quote = ""  # that of a string which an earlier block left open
+    for block in blocks:
+        if "NaN" in block or "Infinity" in block:
+            block = _NOT_A_NUMBER.sub(lambda found: found[1] or "null", quote + block).removeprefix(quote)
+        quote = '"' * ((len(quote) + block.replace("\\\\", "").replace('\\"', "").count('"')) % 2)
+        yield block.encode()
 
 
 def _main_collection(beginning: Iterator[bytes]) -> tuple[str, bool]:

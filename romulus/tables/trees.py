@@ -13,8 +13,8 @@ OWN_TEXT = ""
 SAMPLED_ITEMS = 200
 # What a list of records is called, and what the lists inside one record are.
 LISTS = {"items", "entries", "results", "resultats", "jobs", "offers", "offres", "annonces", "postings", "vacancies"}
-_MAYBE_LISTS = {"data", "content", "hits", "records", "result", "positions", "jobpostings"}  # or a field
-_PARTS = {"sections", "section", "lists", "blocks", "customfield", "customfields", "questions", "metadata"}
+MAYBE_LISTS = {"data", "content", "hits", "records", "result", "positions", "jobpostings"}  # or a field
+PARTS = {"sections", "section", "lists", "blocks", "customfield", "customfields", "questions", "metadata"}
 
 
 class _Outline:
@@ -31,7 +31,7 @@ class _Outline:
     def _visit(self, value: Any, path: Path, depth: int) -> None:
         limits.check_nesting(depth)
         name = path[-1].lower() if path else ""
-        if (name in LISTS and value in ([], "")) or (name in _MAYBE_LISTS and value == []):
+        if (name in LISTS and value in ([], "")) or (name in MAYBE_LISTS and value == []):
             self.empty_lists.add(path)
         if isinstance(value, list):
             self.repeated.add(path)
@@ -49,7 +49,7 @@ def find_records(values: list[Any], expected: Expectation) -> Path:
     """The path to the repeated object that holds the likeliest names; among equals, the most text."""
     outline, score = _Outline(values), expected.score
     names = outline.names
-    wholes = [path for path in list(names) if not (path and path[-1].lower() in _PARTS and score(names[path[:-1]]))]
+    wholes = [path for path in list(names) if not (path and path[-1].lower() in PARTS and score(names[path[:-1]]))]
     best = max(wholes, key=lambda path: (score(names[path]), outline.characters[path]), default=())
     enclosing = [best[:length] for length in range(len(best) + 1)]
     if repeated := outline.repeated.intersection(enclosing):

@@ -19,14 +19,17 @@ SAMPLE_CHARACTERS = 500_000
 # XML forbids these, yet feeds hold them, pasted from word processors.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 # What templates leave unescaped: "Durand & Fils", "&eacute;", "< 2 ans", "<br>". CDATA is matched to be left alone.
-_UNESCAPED = re.compile(
-    r"<!\[CDATA\[.*?]]>|&(?!(?:amp|lt|gt|quot|apos);)(?:#?\w{1,32};)?|<(?=[\s\d=])|</?br>", re.DOTALL
-)
+_UNESCAPED = r"(?s)<!\[CDATA\[.*?]]>|&(?!(?:amp|lt|gt|quot|apos);)(?:#?\w{1,32};)?|<(?=[\s\d=])"
+_VOID_TAGS = ("BR", "Br", "hr", "HR", "img", "IMG")  # like "br", unless the feed has a field of that name
 _FEED_ITEMS = {"rss": ("channel", "item"), "RDF": ("item",), "feed": ("entry",), "source": ("job",)}
 _ABOUT_THE_FEED = {"channel", "image", "author", "link", "category", "generator"}
 # Elsewhere the namespace is dropped, but "media:title" names a picture and not the item.
 _PREFIXES = {"{http://purl.org/rss/1.0/modules/content/": "content:", "{http://search.yahoo.com/mrss/": "media:"}
 _HTML_TAGS = {"p", "br", "div", "ul", "ol", "li", "b", "strong", "em", "i", "span", "h1", "h2", "h3"}
+# These could name a field, so they are markup only beside text.
+_TEXT_TAGS = {*_HTML_TAGS, "a", "u", "s", "sup", "sub", "font", "small", "big", "mark", "abbr", "center", "blockquote"}
+_TEXT_TAGS |= {"hr", "img", "h4", "h5", "h6", "table", "tr", "td", "th"}
+_WORD = re.compile(r"\w")
 _NAMED_BY_ATTRIBUTE = {"field", "column", "property", "attribute", "champ"}
 
 
@@ -37,6 +40,10 @@ class _Source:
     """
 
     def __init__(self, text: Text) -> None:
+        head = text.head()
+        fields = {*re.findall(r"</(\w+)", head), *re.findall(r"<(\w+)", head)[:1]}
+        void = "|".join(["br", *(tag for tag in _VOID_TAGS if tag not in fields)])
+        self.unescaped = re.compile(rf"{_UNESCAPED}|</?({void})(?:\s[^<>]*)?(?<!/)>")
         text.rewind()
         self.text = text
         self.held = text.read(1000).lstrip()
@@ -53,12 +60,12 @@ class _Source:
         end = end or len(block)
         self.held, self.pending = block[end:], self.pending + end
         limits.check_row_length(self.pending)
-        return _CONTROLS.sub(" ", _UNESCAPED.sub(_escaped, block[:end]))
+        return _CONTROLS.sub(" ", self.unescaped.sub(_escaped, block[:end]))
 
 
 def _escaped(found: re.Match[str]) -> str:
     text = found[0]
-    return text if text.startswith("<![") else "<br/>" if text.endswith("br>") else escape(unescape(text))
+    return text if text.startswith("<![") else f"<{found[1]}/>" if found[1] else escape(unescape(text))
 
 
 def read_xml(text: Text, expected: Expectation) -> Table:
@@ -136,6 +143,8 @@ def _value(element: Element) -> Any:
     """The element as JSON would have it: text, or an object whose repeated children are lists."""
     if any(_local(child.tag) in _HTML_TAGS for child in element):
         return _inner_html(element)
+    if len(element) and _is_marked_up(element):
+        return f"<span>{_inner_html(element)}</span>"  # rare tags alone would not be taken for HTML
     text = (element.text or "").strip()
     value: dict[str, Any] = {_local(name): content for name, content in element.items()}
     if not value and not len(element):
@@ -147,9 +156,18 @@ def _value(element: Element) -> Any:
     return value | {trees.OWN_TEXT: text} if text else value
 
 
+def _is_marked_up(element: Element) -> bool:
+    """Whether its children are part of a text, rather than fields."""
+    follows = any(_WORD.search(child.tail or "") for child in element)
+    if unknown := {_local(child.tag).lower() for child in element} - _TEXT_TAGS:
+        # One unknown tag amid text is a highlight. Several are fields.
+        return follows and len(unknown) == 1 and not any(map(len, element))
+    return follows or bool(_WORD.search(element.text or ""))
+
+
 def _inner_html(element: Element) -> str:
     parts = [escape(element.text or "")]
     for child in element:
         tag = _local(child.tag)
-        parts += [f"<{tag}>", _inner_html(child), "" if tag == "br" else f"</{tag}>", escape(child.tail or "")]
+        parts += [f"<{tag}>", _inner_html(child), "" if tag.lower() == "br" else f"</{tag}>", escape(child.tail or "")]
     return "".join(parts)

@@ -353,3 +353,22 @@ def test_the_header_can_be_declared_absent():
 def test_what_cannot_be_read_is_refused_with_its_cause(text, columns, message):
     with pytest.raises(UserError, match=message):
         opened(text, *columns).read()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('{"BOUL": "Boulanger", "MAC": "Maçon"}', "BOUL Boulanger; MAC Maçon"),
+        ('{"metiers": {"BOUL": "Boulanger", "MAC": "Maçon"}}', "BOUL Boulanger; MAC Maçon"),
+        ('{"BOUL": {"label": "Boulanger"}, "MAC": {"label": "Maçon", "note": "x"}}', "BOUL Boulanger; MAC Maçon"),
+        ('{"name": "RH", "metiers": {"BO": {"nom": "Boucher"}, "MA": {"nom": "Maçon"}}}', "BO Boucher; MA Maçon"),
+        ('{"Bouche": {"BOUL": "Boulanger"}, "BTP": {"MAC": "Maçon"}}', "BOUL Boulanger < Bouche; MAC Maçon < BTP"),
+        ('{"Bouche": ["Chef"], "BTP": ["Maçon"]}', "Bouche > Chef Chef < Bouche; BTP > Maçon Maçon < BTP"),
+        ('{"Services": ["Chef"], "BTP": []}', "Services > Chef Chef < Services"),
+        ('{"label": ["Chef", "Maçon"], "synonyms": ["Cuistot", "Bâtisseur"]}', "Chef Chef; Maçon Maçon"),
+        ('{"code": ["C", "M"], "label": ["Chef", "Maçon"]}', "C Chef; M Maçon"),
+        ('{"code": "C", "label": "Chef"}', "C Chef"),
+    ],
+)
+def test_the_keys_of_a_json_object_may_be_codes_or_families(text, expected):
+    assert leaves(opened(text)) == expected

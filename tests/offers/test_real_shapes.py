@@ -207,3 +207,81 @@ def test_the_order_of_day_and_month_is_shown_by_the_file_or_given_or_said_to_be_
     assert first("03/04/2026", "03/25/2026") == first("03/04/2026", date_order="mdy") == (3, "")
     assert first("03/04/2026", "hier")[0] == 4
     assert all(words in first("03/04/2026", "hier")[1] for words in ("read day first", "cannot be read"))
+
+
+JOBS = each(lambda title: {"title": title, "description": TEXT})
+BY_SLUG = {"abc": JOBS[0], "chef-pau": JOBS[1] | {"pay": 1}, "-NaB": {"title": TITLES[2]}}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        BY_SLUG,
+        {"total": 3, "errors": [], "gone": None} | BY_SLUG,
+        {"jobs": BY_SLUG},
+        {"title": "Nos offres", "jobs": BY_SLUG},
+        {"response": {"body": {"page": {"found": BY_SLUG}}}},
+    ],
+)
+def test_every_record_of_a_keyed_object_is_read(content):
+    assert [(record.id, record.text.title) for record in opened(content)] == list(zip(BY_SLUG, TITLES, strict=True))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        JOBS[0] | {"company": {"title": "Acme"}, "site": {"title": "Pau"}},
+        {"job": JOBS[0], "company": {"name": "Acme", "description": "PME"}, "site": {"name": "Pau"}},
+        {"data": JOBS[0], "seo": {"title": "Acme recrute"}},
+        {"translations": {"fr": JOBS[0], "en": {"title": "Plumber"}}},
+        {"name": TITLES[0], "summary": TEXT, "links": {"team": {"name": "Eau"}, "site": {"name": "Pau"}}},
+    ],
+)
+def test_a_record_with_several_objects_stays_one(content):
+    assert titles(content) == TITLES[:1]
+
+
+@pytest.mark.parametrize("streamed", [False, True])
+def test_keys_are_ids_for_all_records_or_for_none(monkeypatch, streamed):
+    monkeypatch.setattr(limits, "ROW_CHARACTERS", (9 if streamed else 30) * BLOCK)
+    jobs = [job | {"note": "x" * (BLOCK * 2 // 3)} for job in JOBS * 5]
+    keys = ["99", *map(str, range(1, 15))]
+    assert [record.id for record in opened({"total": 15} | dict(zip(keys, jobs, strict=True)))] == keys
+    assert opened(dict(enumerate(jobs))).mapping["id"] == []
+
+
+def test_not_a_number_is_an_empty_cell_but_not_inside_a_text():
+    quoted = 'Ni "a", NaN, ni [Infinity], \\'
+    rows = [["title", "description"], *[["Maçon", float("nan")], ["Serveur", quoted]] * (BLOCK // 50)]
+    assert {row.cells["description"] for row in opened(rows).table} == {"", quoted}
+
+
+@pytest.mark.parametrize(
+    ("markup", "words"),
+    [
+        ("Vous <u>devez</u> monter", "Vous devez monter"),
+        ("Voir <a href='x'>le site</a>", "Voir le site"),
+        ("Au 1<sup>er</sup> étage", "Au 1er étage"),
+        ("<hl>Monter</hl> des <hl>murs</hl>", "Monter des murs"),
+        ("Murs<code>12</code>", "Murs"),
+        *((f"Murs{tag}dalles", "Murs dalles") for tag in ("<BR>", "<br >", "<BR/>", "<hr>", "<hr class='a'>")),
+        ("Murs <img src='a.png'> dalles", "Murs dalles"),
+    ],
+)
+def test_text_around_markup_is_read_whole(markup, words):
+    records = opened(rss(f"<item><title>{{title}}</title><description>{markup}</description></item>"))
+    assert [record.text.description.split() for record in records] == [words.split()] * 3
+
+
+def test_a_field_may_be_named_like_markup():
+    [row, *_] = opened(rss("<item><title>{title}</title><hr>Marie</hr><img>a.png</img><sub>x</sub>.</item>")).table
+    assert row.cells == {"title": TITLES[0], "hr": "Marie", "img": "a.png", "sub": "x"}
+
+
+@pytest.mark.parametrize(
+    ("cell", "noted"),
+    [("murs\n3;Coiffeur\n4;Comptable\n5;Poseur;écran 24", True), ("murs;\ndalles; 1;2\ntoits", False)],
+)
+def test_a_cell_whose_lines_look_like_rows_is_pointed_out(cell, noted):
+    notes = opened(f'id;title;description\n1;Serveur;salle\n2;Maçon;"{cell}"\n6;Cariste;quai\n').notes
+    assert ["Row 3" in note for note in notes] == [True] * noted
