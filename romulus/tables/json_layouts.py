@@ -42,7 +42,7 @@ def as_records(document: Any, expected: Expectation, depth: int = 0) -> Any:
     # A wrapper may hold the table, but a record's own lists and objects must be left as they are.
     if depth < 2 and expected.score(document) < expected.sure_score:
         document = {key: as_records(member, expected, depth + 1) for key, member in document.items()}
-    return document if depth else _unkeyed(document, expected)
+    return document if depth else unkeyed(document, expected)
 
 
 def listed_record(item: Any) -> Any:
@@ -86,7 +86,7 @@ def _from_objects(document: dict[str, dict[str, Any]], expected: Expectation, de
     return []
 
 
-def _unkeyed(value: Any, expected: Expectation) -> Any:
+def unkeyed(value: Any, expected: Expectation) -> Any:
     """Make a list of each object that holds records under their ids, beside a total or under any wrapping."""
     if not isinstance(value, dict):
         return value
@@ -96,7 +96,7 @@ def _unkeyed(value: Any, expected: Expectation) -> Any:
     if not is_record and not has_list and _are_records(objects, expected):
         return list(keyed_records(objects.items()))
     inside = (key for key in objects if key.lower() in LISTS or expected.nested or not is_record)
-    return value | {key: _unkeyed(value[key], expected) for key in inside if key.lower() not in PARTS}
+    return value | {key: unkeyed(value[key], expected) for key in inside if key.lower() not in PARTS}
 
 
 def _are_records(objects: dict[str, dict[str, Any]], expected: Expectation) -> bool:

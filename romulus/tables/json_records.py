@@ -53,7 +53,8 @@ def _grid_lines(text: Text) -> Iterator[Line]:
 
 def _rows(text: Text, expected: Expectation) -> Iterator[Row]:
     try:
-        values = _line_values(text) if _is_json_lines(text) else enumerate(_document_values(text, expected), 1)
+        is_lines = _is_json_lines(text)
+        values = _line_values(text, expected) if is_lines else enumerate(_document_values(text, expected), 1)
         top = list(islice(values, SAMPLE_ROWS))
         sample = [value for _line, value in top if not isinstance(value, Row)]
         typed = any(_of_type(sample, expected.json_ld_type))
@@ -88,11 +89,11 @@ def _is_json_lines(text: Text) -> bool:
     return False
 
 
-def _line_values(text: Text) -> Iterator[tuple[int, Any]]:
+def _line_values(text: Text, expected: Expectation) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(text.lines(), 1):
         if line.strip():
             try:
-                yield number, _DECODER.decode(line.rstrip().rstrip(","))
+                yield number, json_layouts.unkeyed(_DECODER.decode(line.rstrip().rstrip(",")), expected)
             except ValueError:
                 yield number, _unreadable(number, line)
 

@@ -219,6 +219,7 @@ BY_SLUG = {"abc": JOBS[0], "chef-pau": JOBS[1] | {"pay": 1}, "-NaB": {"title": T
         BY_SLUG,
         {"total": 3, "errors": [], "gone": None} | BY_SLUG,
         {"jobs": BY_SLUG},
+        json.dumps({"jobs": BY_SLUG}) + '\n{"jobs": []}',
         {"title": "Nos offres", "jobs": BY_SLUG},
         {"response": {"body": {"page": {"found": BY_SLUG}}}},
     ],
