@@ -5,10 +5,18 @@ from typing import Any
 
 from django.dispatch import receiver
 
+from categorizer.models import ModelVersion
 from categorizer.scheduling import request_forgetting, score_later
 from offers.models import Decision, Offer
 from offers.records import OfferText
-from offers.signals import decisions_erased, decisions_recorded, offers_need_scoring, opinions_wanted, texts_erased
+from offers.signals import (
+    decisions_erased,
+    decisions_recorded,
+    edition_wanted,
+    offers_need_scoring,
+    opinions_wanted,
+    texts_erased,
+)
 from ontology.editions import edition_activated
 from ontology.models import Edition
 from romulus.background.processes import warming_up
@@ -39,6 +47,11 @@ def answer_for_earlier_texts(offers: Sequence[Offer], **kwargs: Any) -> None:
     from categorizer.routing import give_opinions
 
     give_opinions(offers)
+
+
+@receiver(edition_wanted)
+def find_edition(version: int, **kwargs: Any) -> int | None:
+    return ModelVersion.objects.filter(pk=version).values_list("edition", flat=True).first()
 
 
 @receiver(decisions_erased)

@@ -1,12 +1,14 @@
 """Derives where an offer stands from the model's opinion, the rules and people's decisions."""
 
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 from django.db import transaction
 from django.db.models import Max, Q
 from django.utils import timezone
 
 from offers.models import Decision, Offer, OfferQuerySet
+from offers.signals import edition_wanted
 from ontology.catalogue import Catalogue, active_catalogue, catalogue_of
 
 SETTLED_FIELDS = ("status", "code", "label", "queued")
@@ -40,8 +42,8 @@ def settle(offer: Offer, catalogue: Catalogue) -> None:
         offer.status = Offer.Status.PENDING
     else:
         offer.status = Offer.Status.REVIEW if offer.threshold is None or offer.text_changed else Offer.Status.AUTO
-    if offer.code != offer.suggested_code or offer.code in catalogue.labels:
-        offer.code, offer.label = offer.suggested_code, catalogue.labels.get(offer.suggested_code, "")
+    offer.code = offer.suggested_code
+    offer.label = offer.code and _catalogue_of_model(offer.model_version, catalogue).labels.get(offer.code, "")
     waits = offer.status == Offer.Status.REVIEW or (offer.audit and offer.status == Offer.Status.AUTO)
     offer.queued = waits and offer.closed_at is None
 
@@ -105,6 +107,13 @@ def forget_opinion(offer: Offer) -> None:
     offer.rule = None
     for name in OPINION_FIELDS:
         setattr(offer, name, Offer._meta.get_field(name).get_default())  # type: ignore[union-attr]
+
+
+@lru_cache(maxsize=64)
+def _catalogue_of_model(version: int | None, active: Catalogue) -> Catalogue:
+    """A model's code keeps the meaning that it had in its edition: in another, it may be another job's."""
+    [(_, edition_id)] = edition_wanted.send(Offer, version=version)
+    return catalogue_of(edition_id) if edition_id else active
 
 
 def _precedence(decision: Decision) -> tuple[bool, int]:
