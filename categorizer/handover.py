@@ -6,8 +6,10 @@ writes a line of JSON and then the model.
 
 import json
 import os
+import sqlite3
 import subprocess
 import sys
+import tempfile
 from contextlib import closing
 from pathlib import Path
 
@@ -53,22 +55,39 @@ def _ask_child(home: Path, **variables: str) -> Answerer | None:
     return Answerer(Model.from_bytes(model), index, threshold, version, frozenset(always_reviewed), rules)
 
 
-def _write() -> None:
+def _write(scratch: Path) -> None:
     import django
 
     django.setup()
     from categorizer.router import Router
     from categorizer.versions import find_active_version
-    from romulus.commands import RomulusCommand
 
     if not _is_an_installation():
         return
-    RomulusCommand().prepare_schema()
+    _prepare_schema(scratch)
     if find_active_version():
         found = Router.current().answerer
         reviewed, rulings = list(found.always_reviewed), list(found.rules.rulings.items())
         described = (found.jobs.jobs, found.jobs.parents, found.threshold, found.version, reviewed, rulings)
         sys.stdout.buffer.write(json.dumps(described).encode() + b"\n" + found.model.to_bytes())
+
+
+def _prepare_schema(scratch: Path) -> None:
+    """An older SQLite installation is migrated in a copy: its own server may be running, and could not follow."""
+    from django.db import connection
+    from django.db.migrations.executor import MigrationExecutor
+
+    from romulus.commands import RomulusCommand
+
+    executor = MigrationExecutor(connection)
+    if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        return
+    if connection.vendor == "sqlite":
+        with closing(sqlite3.connect(path := scratch / "copy.sqlite3")) as copy:
+            connection.connection.backup(copy)
+        connection.close()
+        connection.settings_dict["NAME"] = path
+    RomulusCommand().prepare_schema()
 
 
 def _is_an_installation() -> bool:
@@ -86,6 +105,7 @@ def _is_an_installation() -> bool:
 
 if __name__ == "__main__":
     try:
-        _write()
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            _write(Path(folder))
     except Exception as error:
         sys.exit(" ".join(str(error).split()) or repr(error))

@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pandas as pd
 import polars as pl
@@ -82,6 +83,16 @@ def test_an_installation_answers_as_its_command_does_and_the_caller_is_left_alon
     ):
         assert json.loads(run(tmp_path, "-c", PROGRAM, django, given=given, **variables)) == expected
     assert theirs.read_bytes() == untouched
+
+
+def test_an_older_installation_is_read_and_left_as_it_is(tmp_path, export):
+    command = ("-c", "from romulus.cli import main; main()")
+    run(tmp_path, *command, "setup", "--rome", str(export))
+    run(tmp_path, str(Path(romulus.__file__).parents[1] / "manage.py"), "migrate", "dashboard", "0001")
+    with closing(sqlite3.connect(tmp_path / "home" / "romulus.sqlite3")) as database:
+        before = list(database.iterdump())
+        assert romulus.load(home=tmp_path / "home").categorize(["Boulanger"])[0]["model"] == 1
+        assert list(database.iterdump()) == before
 
 
 def test_with_no_installation_the_starter_answers_and_nothing_is_created(tmp_path, monkeypatch):
