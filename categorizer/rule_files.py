@@ -1,6 +1,7 @@
 """Title rules read from a table and written to one."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from operator import countOf
 from typing import IO, Any, NamedTuple
 
 from django.contrib.auth.models import User
@@ -76,6 +77,8 @@ def import_rules(
     chosen = dict(chosen or {})
     named = {field: chosen[name] for field, name in (("title", "title"), ("codes", "code")) if name in chosen}
     table = OfferFile(file, named, header_row=header_row, empty=_("The file holds no rule."))
+    if "codes" not in named and {"code", "rome4_code"} <= set(table.header):
+        table.choose(named | {"codes": ["code"]})  # an export, where only some rules have a job
     if not table.mapping["codes"]:
         # Here, unlike in a file of offers, a column of codes can be nothing else, whatever its name.
         coded = [name for name in table.header if any(map(ROME_CODE.match, filled_values(table.table.sample, name)))]
@@ -84,14 +87,15 @@ def import_rules(
         message = _("A file of rules needs a column “title” and a column “code”. Its columns are: %(columns)s.")
         raise UserError(message % {"columns": column_list(table.table.columns)})
     wanted: dict[tuple[int, str], tuple[int, TitleRule]] = {}
-    problems = []
+    problems, catalogue = [], active_catalogue()
+    dormant = {rule.scope: rule for rule in TitleRule.objects.kept() if rule.code_in(catalogue) is None}
     for count, record in enumerate(table, 1):
         if count > MOST_RULES:
             raise UserError(_("A file holds at most %(count)d rules.") % {"count": MOST_RULES})
         try:
             if not isinstance(record, OfferRecord):
                 raise UserError(record.row.problem or _("A rule needs a title."))
-            rule = _read_rule(record, table, chosen, user)
+            rule = _read_rule(record, table, chosen, user, dormant)
             number, first = wanted.setdefault(rule.scope, (record.row.number, rule))
             if (first.code, first.job) != (rule.code, rule.job):
                 raise UserError(_("Row %(number)d gives the same title another category.") % {"number": number})
@@ -102,7 +106,8 @@ def import_rules(
             "Nothing was imported: mend %(count)d row.", "Nothing was imported: mend %(count)d rows.", len(problems)
         )
         raise UserError(" ".join([said % {"count": len(problems)}, *problems[:LISTED_PROBLEMS]]))
-    counts, done = rules.keep([rule for _number, rule in wanted.values()])
+    counts, done = rules.keep(new := [rule for _number, rule in wanted.values() if rule.pk is None])
+    counts["unchanged"] += len(wanted) - len(new)
     return Imported(**counts, offers=done.filed, pending=done.pending, notes=_notes(table, chosen))
 
 
@@ -131,8 +136,13 @@ def _notes(table: OfferFile, chosen: Mapping[str, Sequence[str]]) -> list[str]:
 
 
 def _read_rule(
-    record: OfferRecord, table: OfferFile, chosen: Mapping[str, Sequence[str]], user: User | None
+    record: OfferRecord,
+    table: OfferFile,
+    chosen: Mapping[str, Sequence[str]],
+    user: User | None,
+    dormant: Mapping[tuple[int, str], TitleRule],
 ) -> TitleRule:
+    """A new rule, or the dormant one that the row repeats."""
     cells = record.row.cells
     source = "".join(plain_id(cells.get(name, "")) for name in _source_column(table, chosen))
     if not record.codes:
@@ -140,5 +150,13 @@ def _read_rule(
     if len(record.codes) > 1:
         raise UserError(_("A rule gives one category."))
     code = "" if record.codes[0].lower() == NO_CATEGORY else record.codes[0]
-    job = next((plain_id(cell).upper() for name, cell in cells.items() if name.strip().lower() == "rome4_code"), "")
+    column = next((name for name in table.header if name.strip().lower() == "rome4_code"), None)
+    job = plain_id(cells.get(column, "")).upper() if column else ""
+    if column:  # as in an export, whose codes may be another edition's
+        old = dormant.get((title_key(record.text.title) or 0, source.casefold()))
+        if old and (old.code, old.rome4_code) == (code.upper(), job):
+            return old
+        catalogue = active_catalogue()
+        if catalogue.fine and job not in catalogue.labels and countOf(catalogue.parents.values(), code.upper()) > 1:
+            raise UserError(_("%(code)s covers several jobs: give one in the column “rome4_code”.") % {"code": code})
     return new_rule(record.text.title, code, job, source, created_by=user)

@@ -73,7 +73,7 @@ def keep(wanted: Sequence[TitleRule]) -> tuple[Counter[str], Refiled]:
         standing, catalogue, new = {rule.scope: rule for rule in TitleRule.objects.kept()}, active_catalogue(), []
         for rule in wanted:
             old = standing.get(rule.scope)
-            same = old and old.code_in(catalogue) == rule.code and rule.rome4_code in ("", old.rome4_code)
+            same = old and old.code_in(catalogue) == rule.code and rule.job in ("", old.rome4_code)
             counts["unchanged" if same else "replaced" if old else "created"] += 1
             if not same:
                 rule.revision = revision
