@@ -51,6 +51,11 @@ def wanted_size() -> int:
     return max(SMALLEST_SAMPLE, _traffic().order_by("-pk")[: 2 * FULL_SAMPLE].count() // 2)
 
 
+def is_exhausted() -> bool:
+    """Whether only new offers can add to the sample."""
+    return not _waiting().exists() and not _drawable().exists()
+
+
 def fill_sample() -> bool:
     """Called before offers are served. Draws more if need be, and says whether the sample should be served first."""
     sizes = _audits().aggregate(drawn=Count("pk"), answered=Count("decision"))
@@ -68,9 +73,7 @@ def draw_from_stored(count: int) -> None:
     """Groups are numbered by a hash, so their order, from a secret place, is a random order that an index serves."""
     if count <= 0:
         return
-    entered = LedgerEntry.objects.filter(group=OuterRef("group"))
-    frame = _traffic().filter(~Exists(entered), ledger_entry=None, text_changed=False, closed_at=None).order_by("group")
-    start = _keyed("start") >> 1
+    frame, start = _drawable().order_by("group"), _keyed("start") >> 1
     chosen: dict[int, int] = {}
     for part in (frame.filter(group__gte=start), frame.filter(group__lt=start)):
         for group, pk in part.values_list("group", "pk")[: count - len(chosen)]:
@@ -201,7 +204,10 @@ def _enter_imports(decision_ids: Sequence[int] | None = None) -> None:
 
 
 def _follow_edition(catalogue: Catalogue) -> None:
-    """An edition's answers count together or not at all: those that survive a split are the easy ones."""
+    """An edition's answers count together or not at all: those that survive a split are the easy ones.
+
+    The job kept with a decision saves no answer. It is mostly the model's own, unchecked, and would flatter it.
+    """
     entries = LedgerEntry.objects.exclude(retired=Retired.DRIFT)
     carried = defaultdict(list)
     older = entries.filter(decision__isnull=False).exclude(decision__edition=catalogue.edition_id)
@@ -239,6 +245,11 @@ def _is_young() -> bool:
 
 def _recent_offers() -> OfferQuerySet:
     return Offer.objects.filter(created_at__gte=timezone.now() - LedgerEntry.LIFETIME)
+
+
+def _drawable() -> OfferQuerySet:
+    entered = LedgerEntry.objects.filter(group=OuterRef("group"))
+    return _traffic().filter(~Exists(entered), ledger_entry=None, text_changed=False, closed_at=None)
 
 
 def _traffic() -> OfferQuerySet:

@@ -9,7 +9,7 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from django.db.models import BigIntegerField, Case, Count, OuterRef, Q, Subquery, TextChoices, When
-from django.db.models.functions import Coalesce
+from django.db.models.functions import Coalesce, Left
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -22,6 +22,7 @@ from romulus.errors import UserError
 
 NONE, UNPLACED = "", "?"
 DECIDED = Q(status__in=[Offer.Status.VALIDATED, Offer.Status.NO_CATEGORY], decision__isnull=False)
+JOB_LENGTH = 5  # of a ROME 4.0 code
 RULED = -1  # the band of offers that a rule filed, whose errors owe nothing to Ĉ
 
 
@@ -64,16 +65,19 @@ def count_offers(
     place, editions = cache(partial(_place, catalogue, by)), dict(ModelVersion.objects.values_list("pk", "edition"))
 
     known: Counter[str] = Counter()
-    decided = offers.filter(DECIDED).values_list("decision__codes", "decision__edition")
-    for codes, edition, size in decided.annotate(Count("pk")):
-        known[place("".join(codes[:1]), edition)] += size
+    decided = offers.filter(DECIDED).values_list("decision__codes", "decision__edition", "decision__jobs")
+    for codes, edition, jobs, size in decided.annotate(Count("pk")):
+        known[place("".join(codes[:1]), edition, *jobs)] += size
 
     predicted: dict[Stratum, Counter[str]] = defaultdict(Counter)
     bands = (When(correctness__gt=edge, then=n) for n, edge in reversed(list(enumerate(BANDS, 1))))
     band = Case(When(rule__isnull=False, then=RULED), *bands, default=0)
-    undecided = offers.exclude(DECIDED).values_list(band, "origin", "code", "model_version")
-    for number, origin, code, version, size in undecided.annotate(Count("pk")):
-        predicted[Stratum(number, origin)][place(code, None if number == RULED else editions.get(version))] += size
+    undecided = offers.exclude(DECIDED).values_list(
+        band, "origin", "code", "model_version", Left("suggested_jobs", JOB_LENGTH)
+    )
+    for number, origin, code, version, job, size in undecided.annotate(Count("pk")):
+        edition = None if number == RULED else editions.get(version)
+        predicted[Stratum(number, origin)][place(code, edition, job)] += size
 
     entries = LedgerEntry.objects.audits().of_present_texts().filter(offer__in=offers)
     reposts = Offer.objects.filter(group=OuterRef("group")).values("group").annotate(size=Count("pk")).values("size")
@@ -88,18 +92,19 @@ def count_offers(
     rules = TitleRule.objects.in_bulk(set(answered.values_list("ruled_by", flat=True)) - {None})
     answers = answered.values_list(
         *("offer__correctness", "offer__origin", "assigned_code", "offer__suggested_code", "offer__model_version"),
-        *("decision__codes", "decision__edition", Subquery(reposts), "ruled_by"),
+        Left("offer__suggested_jobs", JOB_LENGTH),
+        *("decision__codes", "decision__edition", "decision__jobs", Subquery(reposts), "ruled_by"),
     )
     sample = [
         Answer(
             Stratum(RULED if rule else bisect_left(BANDS, correctness or 0), origin),
-            place(rules[rule].code, rules[rule].edition_id)
+            place(rules[rule].code, rules[rule].edition_id, rules[rule].job)
             if rule
-            else place(assigned or suggested, editions.get(version)),
-            place("".join(codes[:1]), edition),
+            else place(assigned or suggested, editions.get(version), job),
+            place("".join(codes[:1]), edition, *jobs),
             size or 1,
         )
-        for correctness, origin, assigned, suggested, version, codes, edition, size, rule in answers
+        for correctness, origin, assigned, suggested, version, job, codes, edition, jobs, size, rule in answers
     ]
 
     uncorrected = sum(predicted.values(), known)
@@ -123,11 +128,11 @@ def _chosen(source: str | None, since: date | None, until: date | None) -> Offer
     return offers
 
 
-def _place(catalogue: Catalogue, by: str, code: str, edition_id: int | None) -> str:
-    """The row for a code of any edition. A category that was split still has its domain."""
+def _place(catalogue: Catalogue, by: str, code: str, edition_id: int | None, *jobs: str) -> str:
+    """The row for a code of any edition. A category that was split follows its job, or still has its domain."""
     if not code:
         return NONE
-    carried = catalogue.carry(code, catalogue_of(edition_id or catalogue.edition_id))
+    carried = catalogue.carry(code, catalogue_of(edition_id or catalogue.edition_id), jobs)
     return (carried or code)[: CODE_LENGTHS[by]] if by in CODE_LENGTHS else carried or UNPLACED
 
 

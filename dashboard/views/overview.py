@@ -33,6 +33,8 @@ def home(request: SignedInRequest) -> HttpResponse:
     window = read_window(active_version())
     panel = _panel(activity, window)
     policy, stale = panel.in_force.policy, stale_since(activity, quality, progress)
+    small = activity.content["statuses"] and len(window.audits) < ledger.wanted_size()
+    exhausted = small and ledger.is_exhausted()
     context = {
         "panel": panel,
         "policy": policy,
@@ -42,7 +44,8 @@ def home(request: SignedInRequest) -> HttpResponse:
             pk__in=[draw.validation.offer_id for draw, _ in window.unanswered[:UNANSWERED_LISTED]]
         ),
         "projection": progress.content,
-        "can_grow": activity.content["statuses"] and len(window.audits) < ledger.wanted_size(),
+        "can_grow": small and not exhausted,
+        "exhausted": exhausted,
         "to_replace": max(ledger.SMALLEST_SAMPLE - len(window.audits), 0),
         "past_shortfall": window.tally.is_under(policy.target_precision),
         "recall": _recall_criteria(policy),

@@ -134,6 +134,7 @@ def test_a_page_opened_earlier_does_not_undo_a_colleagues_change(admin):
 def test_a_new_admin_is_told_how_far_the_certificate_is(admin, audited):
     audited(right=5)
     change_policy(mode="certified", audit_mode="as_needed")
+    make_offer()
     page = admin.get("/dashboard/")
     assert (len(page.context["window"].audits), page.context["projection"]["to_certificate"]) == (5, 25)
     assert "Review the sample" in page.text
