@@ -1,13 +1,15 @@
 """The fair sample as it is read: the one window of the ledger behind every certificate, alarm and figure."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, TextField
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from categorizer.assessments import BATCH, ValidationOutcome, assess, evidence_of
@@ -90,12 +92,14 @@ class Window:
 def read_window(version: ModelVersion) -> Window:
     """The latest audits, and validated imports until there are enough audits to replace them."""
     # An audit that a kept rule had filed before it was answered judges that rule, and not the model.
-    entries = LedgerEntry.objects.current().exclude(offer__rule__kept=True)
-    latest = list(islice(_counted(draws(entries.audits().order_by("-pk"), version.edition_id)), FULL_SAMPLE))[::-1]
-    imports = []
-    if LedgerEntry.objects.audits().answered().filter(retired="").count() < SMALLEST_SAMPLE:
-        fair = entries.imported().order_by("group")[:MOST_IMPORTED]  # the order of groups is a random one
-        imports = list(draws(fair, version.edition_id))
+    entries = LedgerEntry.objects.filter(retired="").exclude(offer__rule__kept=True)
+    drawn, fair = entries.current().audits().order_by("-pk"), entries.current().imported()
+    latest = list(islice(_counted(draws(drawn, version.edition_id)), FULL_SAMPLE))[::-1]
+    # Audits replace, for good, the imports that were made before they expired, and no later one.
+    dates = entries.audits().answered().order_by("-drawn_at").values_list("drawn_at", flat=True)
+    if enough_since := dates[SMALLEST_SAMPLE - 1 :].first():
+        fair = fair.filter(drawn_at__gt=enough_since + LedgerEntry.LIFETIME)
+    imports = list(draws(fair.order_by("group")[:MOST_IMPORTED], version.edition_id))  # groups are in a random order
     found = _score(version, [*imports, *latest])
     sample = [(draw, found[draw.entry]) for draw in (*imports, *latest) if draw.entry in found]
     counted = found.keys() - _taken_by_rules(sample, version.cautious_threshold)
@@ -110,19 +114,23 @@ def read_window(version: ModelVersion) -> Window:
 
 def draws(entries: LedgerQuerySet, edition_id: int) -> Iterator[Draw]:
     catalogue, editions = catalogue_of(edition_id), dict(ModelVersion.objects.values_list("pk", "edition"))
+
+    @cache  # thousands of entries share a few hundred answers
+    def read(answer: str, edition: int) -> tuple[list[str], tuple[str, ...]]:
+        codes = json.loads(answer)
+        return codes, catalogue.carry_all(codes, catalogue_of(edition))  # by no job: see `ledger._follow_edition`
+
     rows = entries.values_list(
         *("pk", "offer", "group", "offer__source", "drawn_at", "passed_over", "assigned_code", "model_version"),
-        *("decision", "decision__codes", "decision__edition"),
+        *("decision", Cast("decision__codes", TextField()), "decision__edition"),
     )
-    for pk, offer, group, source, drawn_at, passed_over, code, version, decision, codes, edition in rows:
-        carried: tuple[str, ...] = ()
+    for pk, offer, group, source, drawn_at, passed_over, code, version, decision, answer, edition in rows:
+        codes, carried = read(answer, edition) if decision else ([], ())
         confirmed = None
-        if decision:
-            judged_in = catalogue_of(edition)
-            carried = catalogue.carry_all(codes, judged_in)
-            # An assignment is compared in the edition that the annotator used.
-            if code and (assigned := judged_in.carry(code, catalogue_of(editions.get(version, edition)))):
-                confirmed = assigned in codes
+        # An assignment is compared in the edition that the annotator used.
+        if decision and code:
+            assigned = catalogue_of(edition).carry(code, catalogue_of(editions.get(version, edition)))
+            confirmed = assigned in codes if assigned else None
         validation = Validation(offer, decision or 0, group, carried, True, source, drawn_at)
         yield Draw(pk, drawn_at, validation, bool(decision and (carried or not codes)), passed_over, confirmed)
 
@@ -157,17 +165,19 @@ def _score(version: ModelVersion, chosen: Sequence[Draw]) -> dict[int, Validatio
     """By entry. Training stored its out-of-fold answers; any other is worked out now, once."""
     by_group = {draw.validation.group: draw for draw in chosen}
 
-    def stored(groups: Iterable[int]) -> list[tuple[int, float, list[str], bool]]:
+    def stored(groups: Iterable[int]) -> list[tuple[int, float, str, bool]]:
         found = version.assessments.filter(Among("group", groups))
-        return list(found.values_list("group", "correctness", "codes", "memorised"))
+        return list(found.values_list("group", "correctness", Cast("codes", TextField()), "memorised"))
 
     answers = stored(by_group)
-    missing = sorted(by_group.keys() - {group for group, *_ in answers})
+    missing = sorted(by_group.keys() - {answer[0] for answer in answers})
     for start in range(0, len(missing), BATCH):
         _assess_unlearned(version, [by_group[group] for group in missing[start : start + BATCH]])
+    answers += stored(missing)
+    suggested = json.loads(f"[{','.join(answer[2] for answer in answers)}]")  # far quicker than row by row
     return {
         by_group[group].entry: ValidationOutcome(by_group[group].validation, correctness, codes)
-        for group, correctness, codes, memorised in answers + stored(missing)
+        for (group, correctness, _, memorised), codes in zip(answers, suggested, strict=True)
         if not memorised
     }
 

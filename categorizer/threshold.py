@@ -6,6 +6,7 @@ The threshold is certified, or short of evidence (the day-one threshold then hol
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext
 
@@ -93,7 +94,7 @@ def weigh(policy: Policy, window: Window) -> int | None:
     _certify(policy, window)
     if policy.mode == Policy.Mode.CERTIFIED and policy.refuted and policy.certificate["threshold"] is not None:
         refutation = policy.refutation
-        if refutation["model_version"] != policy.model_version or _answers() >= refutation["answers"] + PROBATION:
+        if refutation["model_version"] != policy.model_version or _answers_since(refutation) >= PROBATION:
             policy.refutation = {}
     return _challenge(policy, window)
 
@@ -127,7 +128,7 @@ def _challenge(policy: Policy, window: Window) -> int | None:
     policy.refutation = tally._asdict() | {
         "threshold": threshold,
         "model_version": policy.model_version,
-        "answers": _answers(),
+        "last_answer": _last_answer(),
         "since": _arrival(window.since(first.entry)) if first else "",
     }
     # Evidence that vouched for a threshold which has since failed is about other offers than today's.
@@ -146,7 +147,7 @@ def _arrival(window: Window) -> str:
 def _certify(policy: Policy, window: Window) -> None:
     certify_policy(policy, window.evidence)
     policy.certificate |= {
-        "answers": _answers(),
+        "last_answer": _last_answer(),
         "unanswered": len(window.unanswered),
         "imported": len(window.imported),
     }
@@ -157,13 +158,18 @@ def _look_is_due(policy: Policy, window: Window) -> bool:
     return (
         seen.get("unanswered") != len(window.unanswered)
         or bool(seen["imported"]) != bool(window.imported)
-        or _answers() >= seen["answers"] + (PROBATION if policy.refuted else LOOK_EVERY)
+        or _answers_since(seen) >= (PROBATION if policy.refuted else LOOK_EVERY)
         or deserves_new_look(len(window.evidence.right), seen["evidence"])
     )
 
 
-def _answers() -> int:
-    return LedgerEntry.objects.audits().answered().count()
+def _last_answer() -> int:
+    return LedgerEntry.objects.audits().aggregate(last=Max("decision", default=0))["last"]
+
+
+def _answers_since(finding: dict[str, Any]) -> int:
+    """Since a certificate or a refutation. Counted by id, which deleting earlier answers does not move."""
+    return LedgerEntry.objects.audits().filter(decision__gt=finding.get("last_answer", 0)).count()
 
 
 def _fresh_window(version: ModelVersion) -> Window:

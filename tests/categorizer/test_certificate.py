@@ -10,10 +10,11 @@ import numpy as np
 import pytest
 from django.db.models import F
 
-from categorizer import ledger
+from categorizer import ledger, rules
 from categorizer.engine import Model
 from categorizer.evidence import read_window
 from categorizer.models import LedgerEntry
+from categorizer.rule_files import new_rule
 from categorizer.scheduling import score_later
 from categorizer.threshold import activate_version, change_policy, check_threshold
 from categorizer.training import train_version
@@ -172,6 +173,39 @@ def test_enough_audits_replace_an_import(audit, monkeypatch):
     assert checked().certificate["evidence"] == 49
     audit("R")
     assert (checked().certificate["evidence"], checked().certified) == (10, False)
+
+
+def test_audits_that_had_expired_or_that_judge_a_rule_replace_no_import(audit, monkeypatch):
+    monkeypatch.setattr("categorizer.evidence.SMALLEST_SAMPLE", 10)
+    audit("R" * 10)
+    age(days=181)
+    imported(bakers(40), validated=True)
+    assert (checked().certificate["evidence"], checked().certified) == (40, True)
+    rules.keep([new_rule(JOBS["F1703"].title, "F1703")])
+    audit("R" * 10, JOBS["F1703"], right="F1703")
+    assert (checked().certificate["evidence"], checked().certified) == (40, True)
+
+
+def test_a_replaced_import_does_not_come_back_when_audits_expire(audit, monkeypatch):
+    monkeypatch.setattr("categorizer.evidence.SMALLEST_SAMPLE", 10)
+    audit("R" * 5)
+    age(days=100)
+    imported(bakers(40), validated=True)
+    audit("R" * 5)
+    age(days=100)
+    assert (len(window().audits), window().imported) == (5, [])
+
+
+def test_deleting_audited_offers_does_not_prolong_a_refutation(audit):
+    audit("R" * 30)
+    assert checked().certified
+    audit("W" * 10)
+    assert checked().refuted
+    delete_offers(list(Offer.objects.values_list("pk", flat=True)))
+    audit("R" * 49)
+    assert change_policy().refuted
+    audit("R")
+    assert change_policy().state == "certified"
 
 
 def test_answers_that_survive_a_change_of_level_are_no_fair_sample(edition, audit):
