@@ -24,7 +24,7 @@ def main() -> None:
     ]
     commonest = Counter(example.codes for example in known).most_common(1)[0][0]
     bases = [("at random", known[:size]) for size in SIZES]
-    bases += [("from the review queue", reviewed[:size]) for size in (100, 1000, len(reviewed))]
+    bases += [("from the review queue", reviewed[:size]) for size in (100, len(reviewed))]
     bases += [("of one category", [example for example in known if example.codes == commonest])]
     data.print_header("Validations", *data.CAUTIOUS_FIGURES)
     for name, examples in bases:

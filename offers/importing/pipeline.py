@@ -79,8 +79,9 @@ def _store(batch: Batch, run: Run, progress: float) -> None:
 
 def _scan(upload: Import, file: IO[bytes]) -> int:
     """Count the rows. A file that is damaged or past a limit is thus refused whole, before any offer goes in."""
-    upload.source = upload.source or source_for(upload, first_records(_open(upload, file)).offers)
-    offer_file = _open(upload, file)
+    reopen = partial(_open, upload, file)
+    upload.source = upload.source or source_for(upload, first_records(reopen()).offers, reopen)
+    offer_file = reopen()
     table = offer_file.table
     upload.total = offer_file.scan()
     upload.mapping, upload.columns, upload.date_order = offer_file.mapping, table.columns, offer_file.dates.order

@@ -95,8 +95,21 @@ def unkeyed(value: Any, expected: Expectation) -> Any:
     has_list = any(isinstance(member, list) and not _are_plain(member) for member in value.values())
     if not is_record and not has_list and _are_records(objects, expected):
         return list(keyed_records(objects.items()))
+    if not is_record and not expected.nested and (grouped := _grouped_records(value, expected)):
+        return grouped
     inside = (key for key in objects if key.lower() in LISTS or expected.nested or not is_record)
     return value | {key: unkeyed(value[key], expected) for key in inside if key.lower() not in PARTS}
+
+
+def _grouped_records(value: dict[str, Any], expected: Expectation) -> list[Any]:
+    """Lists of one kind of record, under the names of towns or teams."""
+    groups = [member for member in value.values() if isinstance(member, list) and not _are_plain(member)]
+    records = [[item for item in group[:SAMPLE_ROWS] if isinstance(item, dict)] for group in groups]
+    names = [set(chain.from_iterable(sample)) for sample in records]
+    if len(groups) < 2 or not _NO_IDS.isdisjoint(map(str.lower, value)):
+        return []
+    alike = expected.score(set.intersection(*names)) == expected.score(set.union(*names)) >= expected.sure_score
+    return list(chain.from_iterable(groups)) if alike else []
 
 
 def _are_records(objects: dict[str, dict[str, Any]], expected: Expectation) -> bool:

@@ -242,6 +242,12 @@ def test_a_record_with_several_objects_stays_one(content):
     assert titles(content) == TITLES[:1]
 
 
+def test_offers_that_are_grouped_under_keys_are_all_read():
+    groups = {"Pau": JOBS[:1], "Dax": [], "Tarbes": JOBS[1:]}
+    assert titles(groups) == titles({"total": 3, "villes": groups}) == list(TITLES)
+    assert titles({"postes": JOBS, "services": [{"title": "Eau"}]}) == list(TITLES)
+
+
 @pytest.mark.parametrize("streamed", [False, True])
 def test_keys_are_ids_for_all_records_or_for_none(monkeypatch, streamed):
     monkeypatch.setattr(limits, "ROW_CHARACTERS", (9 if streamed else 30) * BLOCK)

@@ -6,7 +6,7 @@ import pytest
 
 from offers.deletion import consequences, delete_import, delete_offers
 from offers.exports import export_own_file, export_problems
-from offers.importing.sources import first_records, forecast, source_for
+from offers.importing.sources import first_records, forecast
 from offers.models import Decision, EarlierText, Import, Offer, RowContent, StoredText
 from offers.reading import OfferFile
 from offers.records import OfferText
@@ -269,11 +269,10 @@ def test_two_ids_in_common_change_offers_only_if_they_are_the_same_jobs(job, exp
 
 
 @pytest.mark.parametrize(("job", "source"), [("Serveur", "offres (2)"), ("Maçon", "offres")])
-def test_ids_below_the_sample_are_compared_before_a_name_is_trusted(job, source):
+def test_ids_below_the_sample_are_compared_before_a_name_is_trusted(job, source, monkeypatch):
+    monkeypatch.setattr("offers.importing.sources.SAMPLE_ROWS", 4)
     imported(numbered([1, 2, 3], "Maçon"))
-    content = as_csv(numbered(range(9, 0, -1), job))
-    sample = list(OfferFile(io.BytesIO(content)))[:4]
-    assert source_for(Import(name="offres.csv", size=0), sample, lambda: OfferFile(io.BytesIO(content))) == source
+    assert imported(numbered(range(9, 0, -1), job)).source == source
 
 
 @pytest.mark.parametrize("header", ["Dossier;Besoin;Info\n", ""])
