@@ -77,8 +77,8 @@ def import_rules(
     chosen = dict(chosen or {})
     named = {field: chosen[name] for field, name in (("title", "title"), ("codes", "code")) if name in chosen}
     table = OfferFile(file, named, header_row=header_row, empty=_("The file holds no rule."))
-    if "codes" not in named and {"code", "rome4_code"} <= set(table.header):
-        table.choose(named | {"codes": ["code"]})  # an export, where only some rules have a job
+    if "codes" not in named and _column(table, "rome4_code") and (column := _column(table, "code")):
+        table.choose(named | {"codes": [column]})  # an export, where only some rules have a job
     if not table.mapping["codes"]:
         # Here, unlike in a file of offers, a column of codes can be nothing else, whatever its name.
         coded = [name for name in table.header if any(map(ROME_CODE.match, filled_values(table.table.sample, name)))]
@@ -121,6 +121,10 @@ def export_rules() -> Iterator[Row]:
         last = page[-1]["id"]
 
 
+def _column(table: OfferFile, name: str) -> str | None:
+    return next((column for column in table.header if name_words(column) == name_words(name)), None)
+
+
 def _source_column(table: OfferFile, chosen: Mapping[str, Sequence[str]]) -> list[str]:
     if "source" in chosen:
         return find_chosen({"source": chosen["source"]}, table.table.columns)["source"][:1]
@@ -150,7 +154,7 @@ def _read_rule(
     if len(record.codes) > 1:
         raise UserError(_("A rule gives one category."))
     code = "" if record.codes[0].lower() == NO_CATEGORY else record.codes[0]
-    column = next((name for name in table.header if name.strip().lower() == "rome4_code"), None)
+    column = _column(table, "rome4_code")
     job = plain_id(cells.get(column, "")).upper() if column else ""
     if column:  # as in an export, whose codes may be another edition's
         old = dormant.get((title_key(record.text.title) or 0, source.casefold()))

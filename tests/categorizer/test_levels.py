@@ -81,6 +81,6 @@ def test_an_exported_rule_with_no_job_never_takes_the_job_that_has_its_code(go_f
     rules.withdraw(TitleRule.objects.values_list("pk", flat=True))
     with pytest.raises(UserError, match=r"mend 1 row.*F1610 covers several jobs"):
         import_rules(folded)
-    for content in (b"title,code\nPoseur,F1610", b"title,code,rome4_code\nSolariste,F1610,F1610\nZingueur,F1619,"):
+    for content in (b"title,code\nPoseur,F1610", b"Title,Code,ROME4 code\nSolariste,F1610,F1610\nZingueur,F1619,"):
         import_rules(io.BytesIO(content))
     assert [row["code"] for row in export_rules()] == ["F1610", "F1610", "F1619"]
