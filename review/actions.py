@@ -151,7 +151,8 @@ def _repeated(offer: Offer, token: UUID) -> Receipt | None:
 
 def _kind(user: User, offer: Offer) -> str:
     if offer.decision is None:
-        return Kind.CORRECTION if offer.status == Offer.Status.AUTO and not offer.queued else Kind.REVIEW
+        filed = offer.status in (Offer.Status.AUTO, Offer.Status.NO_CATEGORY)
+        return Kind.CORRECTION if filed and not offer.queued else Kind.REVIEW
     disputed = SecondReview.objects.about(offer.decision).filter(state=State.DISPUTED).exists()
     return Kind.ARBITRATION if disputed and has_role(user, Role.ADMIN) else Kind.CORRECTION
 

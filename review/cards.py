@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 
 from categorizer.explanations import explain, highlight
 from categorizer.router import Router
-from offers.models import Decision, Offer
+from offers.models import Decision, Offer, TitleRule
 from ontology.catalogue import active_catalogue
 from review.actions import may_overrule
 from review.candidates import visible_correctness
@@ -44,10 +44,14 @@ def queue_card(offer: Offer, *, outside_filters: bool = False) -> Card:
     )
 
 
-def opened_card(offer: Offer, user: User, also: Sequence[str] = ()) -> Card:
-    """As it is opened on purpose, to correct or settle it: with whatever people have said about it."""
+def opened_card(offer: Offer, user: User, also: Sequence[str] = (), *, own_answer: bool = False) -> Card:
+    """As it is opened on purpose, to correct or settle it: with whatever people have said about it.
+
+    With `own_answer`, even someone who could overrule the decision gets their second review of it to revise.
+    """
     locked, reviews = not may_overrule(user, offer), SecondReview.objects.answered().about(offer.decision)
-    if locked and (own := reviews.filter(user=user).first()):
+    revising = locked or (own_answer and not offer.text_changed)
+    if revising and (own := reviews.filter(user=user).exclude(carried_to__user=user).first()):
         # Still blind, or agreement would measure who gives way.
         mine = {code: [gettext("Your second review")] for code in _in_use(own)}
         return _card(offer, [*_suggested(offer), *mine], tags=mine, own_review=own)
@@ -66,6 +70,7 @@ def opened_card(offer: Offer, user: User, also: Sequence[str] = ()) -> Card:
         [*_suggested(offer), *tags, *also],
         correctness=visible_correctness(offer) if offer.queued else offer.correctness,
         standing=offer.decision,
+        rule=None if offer.queued else offer.ruled_by,
         tags=tags,
         disputes=disputes,
         flags=Flag.objects.open().filter(group=offer.group).select_related("user"),
@@ -89,7 +94,7 @@ def in_words(correctness: float) -> tuple[str, str]:
     return gettext("Probably wrong"), "bad"
 
 
-def _in_use(answer: Decision | SecondReview | None) -> list[str]:
+def _in_use(answer: Decision | SecondReview | TitleRule | None) -> list[str]:
     """Its codes as they are today."""
     return list(answer.codes_in(active_catalogue())) if answer else []
 
@@ -114,13 +119,15 @@ def _card(
     correctness: float | None = None,
     standing: Decision | None = None,
     own_review: SecondReview | None = None,
+    rule: TitleRule | None = None,
     **notes: Any,
 ) -> Card:
     codes = [] if offer.error else list(dict.fromkeys(codes))[:MOST_SUGGESTIONS]
-    jobs = [*(standing.rome4_codes if standing else ()), *offer.suggested_jobs.split()]
+    chosen_jobs = standing.rome4_codes if standing else [rule.rome4_code] if rule else []
+    jobs = [*chosen_jobs, *offer.suggested_jobs.split()]
     suggestions = explain(offer.text, codes, group=offer.group, jobs=jobs) if codes else []
-    # Enter keeps a person's answer where there is one, or else the first suggestion. A blind card leads nobody.
-    answer = own_review or standing
+    # Enter keeps a person's or a rule's answer, or else the first suggestion. A blind card leads nobody.
+    answer = own_review or standing or rule
     kept = _in_use(answer)
     catalogue = active_catalogue()
     shown_jobs = {found.code: found.rome4_code for found in suggestions}
@@ -130,6 +137,7 @@ def _card(
         **notes,
         "offer": offer,
         "standing": standing,
+        "rule": rule,
         "answer": answer,
         "kept": [(code, catalogue.labels[code], shown_jobs.get(code, "")) for code in kept],
         "folded": not catalogue.fine and any(shown_jobs.values()),

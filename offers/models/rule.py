@@ -52,6 +52,14 @@ class TitleRule(models.Model):
     def rome4_code(self) -> str:
         return self.code if catalogue_of(self.edition_id).fine else self.job
 
+    @property
+    def codes(self) -> list[str]:
+        """As a decision gives them."""
+        return self.code.split()
+
+    def codes_in(self, catalogue: Catalogue) -> tuple[str, ...]:
+        return tuple((self.code_in(catalogue) or "").split())
+
     def code_in(self, catalogue: Catalogue) -> str | None:
         """None if its category cannot be carried over to this edition, where the rule then sleeps."""
         return self.code and catalogue.carry(self.code, catalogue_of(self.edition_id), [self.job])

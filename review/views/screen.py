@@ -90,7 +90,7 @@ def screen(request: SignedInRequest) -> HttpResponse:
 def offer(request: SignedInRequest, pk: int) -> HttpResponse:
     """The page or, for its script after a refusal or an undo, the card as it now stands."""
     shown = get_object_or_404(Offer.objects.with_text(), pk=pk)
-    card = cards.opened_card(shown, request.user, also=request.GET.getlist("also"))
+    card = cards.opened_card(shown, request.user, also=request.GET.getlist("also"), own_answer="own" in request.GET)
     if not request.accepts("text/html"):
         return JsonResponse(card)
     back = request.GET.get("next", "")
@@ -149,8 +149,8 @@ def decide(request: SignedInRequest, offer: int, codes: list[str], **details: An
         result, notes = gettext("Kept as a second review"), [gettext("A colleague’s decision stands")]
     if receipt.correctness is not None:
         notes.append(gettext("Ĉ was %(figure)s") % {"figure": chance(receipt.correctness)})
-    refusals = [applied.refusal] if applied.refusal else []
-    return {"result": result, "note": " · ".join(notes), "refusals": refusals, "today": done_today(request.user)}
+    remarks = [applied.refusal] if applied.refusal else []
+    return {"result": result, "note": " · ".join(notes), "remarks": remarks, "today": done_today(request.user)}
 
 
 @role_required(Role.ANNOTATOR)

@@ -246,3 +246,17 @@ def test_the_pages_have_no_serious_finding_and_the_screen_needs_no_scrolling(pag
     for path in ("/matching/", "/matching/taxonomies/", "/matching/threshold/"):
         page.goto(path)
         assert serious_findings(page) == []
+
+
+@pytest.mark.parametrize("by_filter", [False, True])
+def test_moving_before_the_first_answer_still_opens_a_leaf(page_as, matching, by_filter):
+    page = page_as("annotator")
+    holding = Held(page, "**/hold/")
+    at_rest(page, f"/matching/{matching.pk}/")
+    holding.wait()
+    if by_filter:
+        page.locator("#filter").select_option("no_category")
+    else:
+        page.keyboard.press("ArrowLeft")
+    holding.release()
+    on(page, "Comptabilité générale" if by_filter else "Zythologue")

@@ -12,6 +12,7 @@ from offers.validations import stranded_decisions, validations
 from ontology.catalogue import active_catalogue
 from ontology.editions import activate_edition, store_edition
 from ontology.jobs import JOB_COLUMNS
+from review import cards, same_title
 from review.actions import decide
 from review.models import SecondReview
 from review.quality import agreements
@@ -20,7 +21,7 @@ from tests.browsing import at_rest, press
 from tests.factories import finish_runs, make_offer
 from tests.offers.files import imported
 from tests.ontology.roofers import roofers
-from tests.review.screens import shows
+from tests.review.screens import says, shows
 
 ROOFER = OfferText("Couvreur zingueur H/F", "Vous posez tuiles et gouttières sur les toits.")
 SAID = ["F1619", "Couvreur / Couvreuse", "F1610", "5", "Couvreur zingueur / Couvreuse zingueuse"]
@@ -152,3 +153,39 @@ def test_the_job_title_of_an_export_is_never_read_back_as_the_offers_title(use_l
     upload = imported([{"id": "1", "title": "", "description": ROOFER.description}])
     for export in (export_offers(Offer.objects.all(), "csv"), export_own_file(upload)):
         assert imported(b"".join(table_chunks("csv", *export))).unchanged == 1
+
+
+@pytest.mark.parametrize("by_rule", [False, True])
+def test_more_suggestions_leave_the_chosen_job_and_its_badge(transactional_db, use_level, ann, page_as, by_rule):
+    first, second = make_offer(ROOFER), make_offer(OfferText(ROOFER.title))
+    same_title.decide(ann, first.pk, ["F1610"], {"keep": True, "own_source": False}, jobs=["F1610"])
+    offer = second if by_rule else first
+    page = at_rest(page_as("annotator", "ann"), f"/review/offers/{offer.pk}/")
+    shows(page, "Couvreur")
+    press(page, "m")
+    expect(page.locator(".extended")).to_be_visible()
+    line = page.locator(".suggestions li").first
+    expect(line).to_contain_text("F1610 Installateur solaire")
+    expect(line).to_contain_text("By rule" if by_rule else "Current decision")
+    press(page, "1")
+    says(page, "Saved")
+    assert Decision.objects.standing().get(offer=offer).jobs == ["F1610"]
+
+
+def test_an_audit_shows_nothing_of_its_rule(use_level, ann):
+    first, audit = make_offer(ROOFER), make_offer(OfferText(ROOFER.title), audit=True)
+    before = cards.opened_card(audit, ann)["html"]
+    same_title.decide(ann, first.pk, ["F1610"], {"keep": True, "own_source": False}, jobs=["F1610"])
+    audit.refresh_from_db()
+    assert audit.ruled_by
+    for html in (before, cards.opened_card(audit, ann)["html"], cards.queue_card(audit)["html"]):
+        assert ('data-job="F1619"' in html, "By rule" in html, "data-keep" in html) == (True, False, False)
+
+
+def test_a_second_review_is_named_in_its_own_edition(use_level, ann, bob, person):
+    offer = make_offer(ROOFER)
+    decide(ann, offer.pk, ["D1102"])
+    use_level("fine")
+    decide(bob, offer.pk, ["F1619"])
+    html = cards.opened_card(Offer.objects.get(), person("admin"))["html"]
+    assert "Couvreur / Couvreuse" in html.partition("Second review · bob")[2].partition("</div>")[0]

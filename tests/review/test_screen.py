@@ -186,3 +186,8 @@ def test_a_long_offer_fits_a_laptop_or_a_phone_with_no_serious_finding(
         for keys in (["d", "a", "1", "2"], ["?"], ["Escape", "/"]):
             press(page, *keys)
             assert serious_findings(page) == []
+
+
+def test_no_language_is_claimed_for_an_offer_but_the_rome_is_french(screen):
+    for part, language in (("#offer-title", ""), (".offer-text .prose", ""), (".suggestions strong", "fr")):
+        assert screen.locator(part).first.evaluate("part => part.closest('[lang]').lang") == language

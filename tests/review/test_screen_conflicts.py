@@ -58,10 +58,13 @@ def test_an_undone_skip_does_not_bring_back_an_offer_that_a_colleague_has(waitin
     shows(page_of("bob"), "Boulanger")
     undoing = Held(ann, "**/undo/")
     press(ann, "u")
-    press(ann, "1")
+    press(ann, "1", "/", *"cuisinier")
     says(ann, "Undoing…")
     undoing.release()
     expect(ann.locator("#last")).to_contain_text("That offer has gone to a colleague.")
+    press(ann, "Enter")  # the search was for that offer, not for the next
+    expect(ann.locator("#picker")).to_be_hidden()
+    says(ann, "Undone")
     shows(ann, "Maçon")
     assert standing() == []
 
@@ -210,3 +213,57 @@ def test_enter_picks_nothing_on_a_blind_card_until_an_arrow_selects(waiting, pag
     press(page, "ArrowDown", "Enter")
     says(page, "Saved")
     assert standing() == [["D1102"]]
+
+
+@pytest.mark.parametrize(("key", "field"), [("/", "#picker input"), ("f", "#comment")])
+def test_what_is_typed_during_an_undo_fires_no_shortcut(waiting, page_of, key, field):
+    waiting(), waiting("F1703"), waiting("G1602")
+    page = page_of("ann")
+    for title in ("Boulanger", "Maçon"):
+        shows(page, title)
+        press(page, "1")
+        says(page, "Saved")
+    undoing = Held(page, "**/undo/")
+    press(page, "u", key, *"cuis")
+    undoing.release()
+    shows(page, "Maçon")
+    press(page, *"inier")
+    expect(page.locator(field)).to_have_value("cuisinier")
+    press(page, "Enter")
+    says(page, "Saved" if key == "/" else "Flagged for an admin")
+    assert standing() == ([["D1102"], ["G1602"]] if key == "/" else [["D1102"]])
+
+
+def test_with_no_offer_on_the_screen_a_pick_is_ignored_and_a_flag_waits(waiting, page_as):
+    waiting()
+    page = page_as("annotator")
+    claiming = Held(page, "**/claim/")
+    at_rest(page, "/review/")
+    press(page, "/", *"cuisinier")
+    expect(page.locator("#picker [aria-selected=true]")).to_contain_text("G1602")
+    press(page, "Enter")
+    expect(page.locator("#picker")).to_be_hidden()
+    press(page, "f", *"Spam", "Enter")
+    claiming.release()
+    shows(page, "Boulanger")
+    press(page, "Enter")
+    says(page, "Flagged for an admin")
+    assert (standing(), Flag.objects.get().comment) == ([], "Spam")
+
+
+def test_an_admin_who_reopens_their_second_review_settles_nothing_until_they_mean_to(waiting, ann, person, page_of):
+    offer = waiting()
+    decide(ann, offer.pk, ["N4101"])
+    decide(person("admin"), offer.pk, ["D1102"])
+    page = page_of("admin", "/review/history/")
+    page.get_by_role("link", name="Reopen").click()
+    shows(page, "Boulanger")
+    press(page, "Enter")
+    expect(page.locator("#result")).to_have_text("Kept as a second review")
+    assert SecondReview.objects.current("disputed").get().codes == ["D1102"]
+    page.goto("/review/disputes/")
+    page.get_by_role("link", name="Settle", exact=True).click()
+    shows(page, "Boulanger")
+    press(page, "1")
+    says(page, "Saved")
+    assert Decision.objects.standing().get().kind == "arbitration"

@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from offers.models import Offer, TitleRule
+from offers.models import Decision, Offer, TitleRule
+from review import same_title
 from tests.accessibility import serious_findings
 from tests.browsing import Held, at_rest, cut, press
 from tests.factories import make_offer
@@ -92,3 +93,25 @@ def test_an_admin_imports_and_withdraws_on_a_phone(waiting, page_as):
     page.get_by_role("button", name="Withdraw, and queue 2 offers").click()
     expect(page.locator("main")).to_contain_text("2 offers are back in the queue")
     assert left() == 2
+
+
+@pytest.mark.parametrize(("codes", "named"), [(["N4101"], "N4101"), ([], "No category fits")])
+def test_enter_keeps_what_a_rule_says(waiting, ann, page_as, codes, named):
+    first, ruled = waiting(), waiting()
+    same_title.decide(ann, first.pk, codes, {"keep": True, "own_source": False})
+    page = at_rest(page_as("annotator"), f"/review/offers/{ruled.pk}/")
+    expect(page.locator(".offer-text .notice")).to_contain_text(f"By rule {named}")
+    press(page, "Enter")
+    says(page, "Saved")
+    assert Decision.objects.values_list("kind", "codes").get(offer=ruled) == ("correction", codes)
+
+
+def test_a_remark_about_a_rule_does_not_deny_that_the_correction_was_saved(waiting, ann, page_as):
+    offer = waiting()
+    rule = same_title.decide(ann, offer.pk, ["N4101"], {"keep": True, "own_source": False})[1].rule
+    page = at_rest(page_as("annotator", "ann"), f"/review/offers/{offer.pk}/")
+    shows(page, "Boulanger")
+    press(page, "n")
+    says(page, "Saved")
+    expect(page.locator("#refusals .warn")).to_contain_text(f"Rule {rule} still files")
+    expect(page.locator("#refusals")).not_to_contain_text("Not ")

@@ -37,7 +37,8 @@ const bench = new Workbench({
 
 const waiting = () => page.busy === "true";
 
-function open(position) {
+/** Until a first leaf is open, an arrow or an empty filter has none to name. */
+function open(position = source.next()) {
   visit += 1;
   page.busy = false;
   source.select(position);

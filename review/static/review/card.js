@@ -81,11 +81,13 @@ export class Card {
     for (const button of this.#buttons) button.classList.toggle("chosen", codes.includes(button.dataset.code));
   }
 
-  /** Take the suggestions and highlights of a longer card for the same offer. */
+  /** Take the suggestions and highlights of a longer card for the same offer. Lines already shown keep their job and badges. */
   extend({ html }) {
+    const shown = new Map(this.#buttons.map((button) => [button.dataset.code, button]));
     for (const part of parse(html).querySelectorAll("[data-part]")) {
       this.element.querySelector(`[data-part=${part.dataset.part}]`).replaceWith(part);
     }
+    for (const button of this.#buttons) button.replaceWith(shown.get(button.dataset.code) ?? button);
     this.element.classList.add("extended");
     this.#draw();
   }

@@ -28,7 +28,8 @@ export function categoryPicker(urls, onPick) {
   return new Picker({ search, browse, onPick: ({ category }) => onPick(category) });
 }
 
-export function flagDialog(onFlag) {
+/** It stays open, with its comment, for as long as the screen is not `ready()`. */
+export function flagDialog(ready, onFlag) {
   const dialog = document.getElementById("flag");
   const comment = dialog.querySelector("textarea");
   comment.addEventListener("keydown", (event) => {
@@ -40,6 +41,7 @@ export function flagDialog(onFlag) {
   comment.form.addEventListener("submit", (event) => {
     if (event.submitter?.value === "cancel") return;
     event.preventDefault();
+    if (!ready()) return;
     dialog.close();
     onFlag(comment.value);
   });

@@ -12,6 +12,7 @@ const page = stage.dataset;
 
 export class Screen {
   card = null;
+  #undone = null;
   #several = new Several((codes) => this.card?.tick(codes));
   #sameTitle = new SameTitle(page.sameTitle, () => this.bench.note(page.unreachable));
 
@@ -20,7 +21,10 @@ export class Screen {
     this.source = source;
     this.bench = new Workbench({
       undoing: ({ card, token }) => ({ url: page.undo, body: { offer: card.id, undone: [token] } }),
-      onUndo: ({ card }, answer) => source.onUndo(card, answer),
+      onUndo: ({ card }, answer) => {
+        this.#undone = card;
+        return source.onUndo(card, answer);
+      },
     });
     stage.classList.toggle("with-details", localStorage.getItem("review-details") === "true");
     stage.addEventListener("click", (event) => {
@@ -49,17 +53,25 @@ export class Screen {
   }
 
   #bind() {
-    const picker = categoryPicker(page, (category) => this.#pick(category, true));
-    const flag = flagDialog((comment) => this.#act(page.flag, { comment }, null, true));
     const reading = (action) => (digit) => this.card && !this.bench.blocked && action(digit);
     const deciding = (action) => reading((digit) => this.card.locked || action(digit));
+    // A dialog opens at any time, or the words typed next would be taken for shortcuts. During an undo, it is about
+    // an offer that may not come back.
+    let about;
+    const open = (dialog, path) => {
+      about = this.bench.blocked ? this.#undone : this.card;
+      dialog.open(path);
+    };
+    const ready = reading(() => !about || about.id === this.card.id);
+    const picker = categoryPicker(page, (category) => ready() && !this.card.locked && this.#pick(category, true));
+    const flag = flagDialog(ready, (comment) => this.#act(page.flag, { comment }, null, true));
     bindKeys({
       digit: deciding((digit) => this.#pickAt((digit + 9) % 10)),
       Enter: deciding(() => this.#confirm()),
-      "/": deciding(() => picker.open()),
+      "/": () => open(picker),
       j: deciding(() => {
         const category = this.card.suggestions[Math.max(0, this.card.active)];
-        if (category?.job) picker.open([category]);
+        if (category?.job) open(picker, [category]);
       }),
       a: deciding(() => (this.#several.isOpen ? this.#several.close() : this.#several.open([]))),
       p: () => this.#several.rotate(),
@@ -68,7 +80,7 @@ export class Screen {
       Escape: () => (this.#several.isOpen ? this.#several : this.#sameTitle).close(),
       n: deciding(() => this.#decide([])),
       s: reading(() => document.querySelector("[data-key=s]") && this.#act(page.skip, {})),
-      f: reading(() => flag.open()),
+      f: () => open(flag),
       u: () => this.bench.undo(),
       "Control+z": () => this.bench.undo(),
       d: () => localStorage.setItem("review-details", stage.classList.toggle("with-details")),

@@ -26,7 +26,7 @@ function showNotice({ key, kind, summary, message, link }) {
   if ([...notices.children].some((shown) => shown.dataset.notice === key)) return;
   const notice = document.getElementById("refusal").content.firstElementChild.cloneNode(true);
   notice.dataset.notice = key;
-  notice.classList.add({ partly: "warn", sent: "good" }[kind] ?? "bad");
+  notice.classList.add({ partly: "warn", remark: "warn", sent: "good" }[kind] ?? "bad");
   for (const heading of notice.querySelectorAll("[data-kind]")) if (heading.dataset.kind !== kind) heading.remove();
   notice.querySelector("[data-message]").textContent = [summary, message].filter(Boolean).join(". ");
   const anchor = Object.assign(notice.querySelector("a"), { href: link ?? "", hidden: !link });
@@ -43,6 +43,8 @@ function report({ body, summary, link, undoes }, receipt, refusal) {
   const found = refusal
     ? [{ kind: undoes ? "not-undone" : "not-recorded", summary, message: refusal.message, link }]
     : (receipt.refusals ?? []).map((message) => ({ kind: undoes ? "not-undone" : "partly", message }));
+  // A remark is about work that was saved, so it has no heading.
+  found.push(...(receipt?.remarks ?? []).map((message) => ({ kind: "remark", summary, message })));
   found.forEach((notice, index) => {
     const key = `${NOTICES}${body.token}:${index}`;
     showNotice({ ...notice, key });
