@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -99,8 +99,9 @@ def read_window(version: ModelVersion) -> Window:
     dates = entries.audits().answered().order_by("-drawn_at").values_list("drawn_at", flat=True)
     if enough_since := dates[SMALLEST_SAMPLE - 1 :].first():
         fair = fair.filter(drawn_at__gt=enough_since + LedgerEntry.LIFETIME)
-    imports = list(draws(fair.order_by("group")[:MOST_IMPORTED], version.edition_id))  # groups are in a random order
-    found = _score(version, [*imports, *latest])
+    answers = fair.order_by("group").values_list("pk", "decision", "passed_over")  # groups are in a random order
+    imports, found = _score_imports(version, version.created_at, tuple(answers[:MOST_IMPORTED]))
+    found = found | _score(version, latest)
     sample = [(draw, found[draw.entry]) for draw in (*imports, *latest) if draw.entry in found]
     counted = found.keys() - _taken_by_rules(sample, version.cautious_threshold)
     audits, imported = ([(d, found[d.entry]) for d in part if d.entry in counted] for part in (latest, imports))
@@ -159,6 +160,16 @@ def _counted(newest_first: Iterable[Draw]) -> Iterator[Draw]:
         if draw.validation.decision_id or draw.passed_over or answered_since >= OVERTAKEN or draw.drawn_at < limit:
             yield draw
         answered_since += draw.answered
+
+
+@lru_cache(maxsize=2)
+def _score_imports(
+    version: ModelVersion, _created_at: datetime, answers: tuple[tuple[int, int | None, bool], ...]
+) -> tuple[list[Draw], dict[int, ValidationOutcome]]:
+    """Thousands of entries that seldom change, and that each page reads. The date tells a restored version apart."""
+    entries = LedgerEntry.objects.filter(Among("pk", (answer[0] for answer in answers))).order_by("group")
+    imports = list(draws(entries, version.edition_id))
+    return imports, _score(version, imports)
 
 
 def _score(version: ModelVersion, chosen: Sequence[Draw]) -> dict[int, ValidationOutcome]:

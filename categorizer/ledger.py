@@ -255,7 +255,7 @@ def _drawable() -> OfferQuerySet:
 def _traffic() -> OfferQuerySet:
     """The stored offers that a sample must stand for."""
     assigned = Assignment.objects.filter(offer=OuterRef("pk"))
-    offers = _recent_offers().exclude(~Exists(assigned), decision__kind=Decision.Kind.IMPORT)
+    offers = _recent_offers().filter(~Q(decision__kind=Decision.Kind.IMPORT) | Exists(assigned))  # the cheap test first
     if LedgerEntry.objects.filter(retired=Retired.DRIFT).exists():
         offers = offers.filter(pk__gte=_audits().aggregate(first=Min("offer", default=0))["first"])
     retired = LedgerEntry.objects.filter(retired=Retired.EDITION)

@@ -215,7 +215,8 @@ def _restate(offers: Sequence[Offer], surviving: dict[int, _Rows], withdrawn: He
             reverted.append(offer)
     Offer.objects.save_all(changed, ["origin", "urgent", "posted_on"])
     stored = StoredText.objects.in_bulk({surviving[offer.pk].body for offer in reverted})
-    rewrite([(o, Incoming.of(o.source, o.external_id, stored[surviving[o.pk].body].text)) for o in reverted], bulk=True)
+    earlier = Incoming.of_all([(o.source, o.external_id, stored[surviving[o.pk].body].text, None) for o in reverted])
+    rewrite(list(zip(reverted, earlier, strict=True)), bulk=True)
 
 
 def _decide_again(orphans: Sequence[Offer]) -> None:

@@ -21,15 +21,31 @@ class Postings:
 
     def scores(self, queries: csr_array) -> np.ndarray:
         """Each query's dot product with each document."""
-        rows = self._dense_rows[queries.indices]
-        common = csr_array((queries.data, rows, queries.indptr), shape=(queries.shape[0], len(self._dense)))
-        scores = keep_cells(common, rows >= 0) @ self._dense
-        # `toarray` adds up the cells that a row repeats, in half the time of a sparse product.
-        rare = keep_cells(queries, rows < 0)
-        found = self._sparse[rare.indices]
-        products = found.data * np.repeat(rare.data, np.diff(found.indptr))
-        scores += csr_array((products, found.indices, found.indptr[rare.indptr]), scores.shape).toarray()
+        scores = self._common(queries) @ self._dense
+        scores += self._rare_scores(queries)
         return scores
+
+    def scores_at(self, queries: csr_array, documents: np.ndarray) -> np.ndarray:
+        """The same, for a few documents of each query."""
+        common = self._common(queries)
+        cells = np.repeat(documents, np.diff(common.indptr), axis=0)
+        cells += common.indices[:, None].astype(int) * self._dense.shape[1]
+        by_cell = csr_array((common.data, np.arange(common.nnz), common.indptr), (len(documents), common.nnz))
+        return by_cell @ self._dense.take(cells) + np.take_along_axis(self._rare_scores(queries), documents, axis=1)
+
+    def _common(self, queries: csr_array) -> csr_array:
+        """Queries × dense rows."""
+        rows = self._dense_rows[queries.indices]
+        return keep_cells(
+            csr_array((queries.data, rows, queries.indptr), (queries.shape[0], len(self._dense))), rows >= 0
+        )
+
+    def _rare_scores(self, queries: csr_array) -> np.ndarray:
+        """`toarray` adds up the cells that a row repeats, in half the time of a sparse product."""
+        found = self._sparse[queries.indices]
+        products = found.data * np.repeat(queries.data, np.diff(found.indptr))
+        shape = queries.shape[0], found.shape[1]
+        return csr_array((products, found.indices, found.indptr[queries.indptr]), shape).toarray()
 
 
 def keep_cells(matrix: csr_array, kept: np.ndarray) -> csr_array:

@@ -13,7 +13,7 @@ from Stemmer import Stemmer
 
 from ranking.stop_words import STOP_WORDS
 from ranking.tokens import Tokens
-from ranking.words import is_wordlike, neutral, words
+from ranking.words import is_wordlike, neutral, plain_bytes, words
 
 LookUp = Callable[[Sequence[str]], np.ndarray]  # gives one value for each term
 
@@ -71,7 +71,7 @@ class TermTable:
         """The numbers of their terms, and a texts × those terms matrix with one stored 1 for each occurrence."""
         found, sizes, texts = [np.empty(0, np.int32)], [np.zeros(1, int)], iter(texts)
         while some := list(islice(texts, _TEXTS_AT_ONCE)):
-            numbers = self._number(tokens := Tokens(some))
+            numbers = self._number(tokens := Tokens([plain_bytes(text) if text else b"" for text in some]))
             meaningful = np.flatnonzero(numbers >= 0)
             found.append(numbers.take(meaningful))
             sizes.append(np.diff(np.searchsorted(meaningful, tokens.text_ends), prepend=0))
@@ -102,8 +102,8 @@ class TermTable:
             self._slot_keys[slots[kept]], self._slot_numbers[slots[kept]] = keys[kept], numbers[kept]
         return numbers
 
-    def _number_word(self, word: str) -> int:
-        if (term := _stem("french", word)) not in self._numbers:
+    def _number_word(self, word: bytes) -> int:
+        if (term := _stem("french", word.decode())) not in self._numbers:
             self._terms.append(term)
             self._numbers[term] = len(self._terms) - 1
         return self._numbers[term]

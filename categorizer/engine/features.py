@@ -162,7 +162,7 @@ FEATURES: dict[str, Callable[[Batch], np.ndarray]] = {
     "english_body": lambda b: b.readings.englishness[:, None],
     "validated_title": lambda b: b.at(b.validated.best),
     "validated_title_support": lambda b: np.log1p(b.at(b.validated.support)),
-    "validated_words": lambda b: b.at(b.precedents.corrections_for(b.readings)),
+    "validated_words": lambda b: b.precedents.corrections_for(b.readings, b.candidates),
     "validated_share": lambda b: b.precedents.prior[b.candidates],
     "validated_beyond_guess": lambda b: b.precedents.underrated[b.candidates],
     "validated_instead": lambda b: np.log(b.at(b.confusions) + 0.003),

@@ -64,9 +64,10 @@ class Precedents:
         """Offers × cases."""
         return _gist(vectors) @ self.by_term
 
-    def corrections_for(self, readings: Readings) -> np.ndarray:
-        """Offers × categories: what their words add to the first guess, or take from it."""
-        return self._corrections.scores(self.vectors(readings))
+    def corrections_for(self, readings: Readings, candidates: np.ndarray | None = None) -> np.ndarray:
+        """Offers × candidates, or every category: what their words add to the first guess, or take from it."""
+        vectors, postings = self.vectors(readings), self._corrections
+        return postings.scores(vectors) if candidates is None else postings.scores_at(vectors, candidates)
 
     def confused_with(self, guesses: csr_array) -> np.ndarray:
         """Offers × categories: the chances of what people decided when the first guess was such."""

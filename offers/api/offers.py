@@ -1,5 +1,6 @@
 """Storing, reading and deleting offers."""
 
+from operator import itemgetter
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -40,9 +41,7 @@ class StoringView(ApiView):
             Verdict(tuple(known_codes(codes, catalogue)) or None, jobs=tuple(catalogue.jobs_meant(codes)))
             for codes in (offer["codes"] or () for offer in offers)
         ]
-        batch = [
-            Incoming.of(*(offer[name] for name in ("source", "external_id", "text", "posted_on"))) for offer in offers
-        ]
+        batch = Incoming.of_all(list(map(itemgetter("source", "external_id", "text", "posted_on"), offers)))
         results = []
         stored = store_posted(batch, self.person, urgent=urgent, verdicts=verdicts)
         for (offer, change), verdict in zip(stored, verdicts, strict=True):

@@ -1,7 +1,7 @@
 """One batch of rows, from a file or posted, stored in one transaction together with its import's counts."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
@@ -66,20 +66,21 @@ class Batch:
 
     def __init__(self, upload: Import, records: Sequence[OfferRecord | Rejection], catalogue: Catalogue) -> None:
         self.upload, self.catalogue = upload, catalogue
-        self.lines = [self._line(record) for record in records]
+        read = [record for record in records if isinstance(record, OfferRecord)]
+        incoming = iter(Incoming.of_all([(source_of(r, upload.source), r.id, r.text, r.posted_on) for r in read]))
+        self.lines = [self._line(record, incoming) for record in records]
 
     def store(self, queue: str) -> None:
         upload = self.upload
         bulk = queue == Queue.BULK and not upload.urgent
         _store(upload, self._without_clashes(), self.catalogue, urgent=upload.urgent, bulk=bulk)
 
-    def _line(self, record: OfferRecord | Rejection) -> _Line:
+    def _line(self, record: OfferRecord | Rejection, incoming: Iterator[Incoming]) -> _Line:
         number, cells = record.row.number, record.row.cells
         if isinstance(record, Rejection):
             return _Line.rejected(number, cells, record.reason)
         verdict = read_verdict(record, self.catalogue) if self.upload.validated else Verdict(None)
-        incoming = Incoming.of(source_of(record, self.upload.source), record.id, record.text, record.posted_on)
-        return _Line.accepted(number, cells, incoming, verdict)
+        return _Line.accepted(number, cells, next(incoming), verdict)
 
     def _without_clashes(self) -> list[_Line]:
         """Within a file an id has one text, the first: otherwise each import of it would flip between the two."""

@@ -13,7 +13,7 @@ from offers.models import Change, EarlierText, GroupFingerprint, Import, Offer, 
 from offers.models.bulk import Among, insert_all, insert_rows, lock_texts, retrying
 from offers.models.texts import store_once
 from offers.records import OfferText
-from offers.reposts import Fingerprint, RepostIndex, fingerprint
+from offers.reposts import Fingerprint, RepostIndex, fingerprints
 from offers.search import searchable
 from offers.signals import offers_need_scoring
 from offers.standing import DECIDED_FIELDS, OPINION_FIELDS, find_decisions, forget_opinion, settle
@@ -39,8 +39,15 @@ class Incoming(NamedTuple):
     @classmethod
     def of(cls, source: str, external_id: str, text: OfferText, posted_on: date | None = None) -> "Incoming":
         """`text` comes from `clean_text`. An empty id becomes a hash of the text."""
-        digest = text.digest()
-        return cls(source, external_id or digest, text, digest, fingerprint(text), searchable(text.title), posted_on)
+        return cls.of_all([(source, external_id, text, posted_on)])[0]
+
+    @classmethod
+    def of_all(cls, offers: Sequence[tuple[str, str, OfferText, date | None]]) -> list["Incoming"]:
+        found = []
+        for (source, own_id, text, posted_on), own in zip(offers, fingerprints([o[2] for o in offers]), strict=True):
+            digest = text.digest()
+            found.append(cls(source, own_id or digest, text, digest, own, searchable(text.title), posted_on))
+        return found
 
     @property
     def key(self) -> tuple[str, str]:
@@ -174,10 +181,10 @@ def _take_back_opinions(offers: Sequence[Offer]) -> None:
     EarlierText.objects.filter(pk__in=taken).delete()
 
 
-def _stored_candidates(fingerprints: Sequence[Fingerprint]) -> RepostIndex:
+def _stored_candidates(sought: Sequence[Fingerprint]) -> RepostIndex:
     index = RepostIndex()
-    if fingerprints:
-        bands = zip(*(own.keys for own in fingerprints), strict=True)
+    if sought:
+        bands = zip(*(own.keys for own in sought), strict=True)
         any_key = Q(*(Among(name, keys) for name, keys in zip(KEY_FIELDS, bands, strict=True)), _connector=Q.OR)
         candidates = GroupFingerprint.objects.filter(any_key).values_list("group", "signature", *KEY_FIELDS)
         for group, signature, *keys in candidates:

@@ -71,6 +71,14 @@ class Among(In):
             raise EmptyResultSet
         return _slots(len(self.rhs)), tuple(self.rhs)
 
+    def as_postgresql(self, compiler: Any, connection: BaseDatabaseWrapper) -> tuple[str, tuple[Any, ...]]:
+        """One array, which takes the column's type, is parsed and planned in a fraction of a list's time."""
+        if not self.rhs:
+            raise EmptyResultSet
+        column, parameters = self.process_lhs(compiler, connection)
+        quoted = (str(value).replace("\\", r"\\").replace('"', r"\"") for value in self.rhs)
+        return f"{column} = ANY(%s)", (*parameters, '{"' + '","'.join(quoted) + '"}')
+
 
 def insert_all(objects: Iterable[models.Model], *, or_update: Sequence[str] | None = None) -> None:
     """`insert_rows` for objects of one model. Sets their ids if they have none."""
@@ -103,7 +111,7 @@ def insert_rows(
             changes = ", ".join(f"{name} = EXCLUDED.{name}" for name in changed)
             ending = f"ON CONFLICT ({key}) DO {f'UPDATE SET {changes}' if changes else 'NOTHING'}"
         new: list[int] = []
-        for values, parameters in _as_values(columns):
+        for values, parameters in _as_table(columns):
             cursor.execute(f"INSERT INTO {table} ({_names(columns)}) {values} {ending}", parameters)
             # Ids are handed out in the order of the rows, whatever the order in which they come back.
             new += [] if ids else sorted(pk for (pk,) in cursor.fetchall())
@@ -123,16 +131,29 @@ def update_all(objects: Sequence[models.Model], names: Sequence[str]) -> None:
             shared[f"{_names([field])} = %s"] = field.get_db_prep_save(values[0], connection)
         else:
             varying[field] = values
-    # PostgreSQL would take a column of nulls for text, and SQLite would cast a date to a number.
-    typed = "CAST(given.column{} AS {})" if connection.vendor == "postgresql" else "given.column{}"
-    same_id, *changes = (
-        f"{_names([field])} = {typed.format(position, field.cast_db_type(connection))}"
-        for position, field in enumerate(varying, 1)
-    )
+    same_id, *changes = (f"{_names([field])} = given.column{place}" for place, field in enumerate(varying, 1))
     update = f"UPDATE {_quote(meta.db_table)} SET {', '.join([*shared, *changes])}"
     with connection.cursor() as cursor:
-        for given, parameters in _as_values(varying):
+        for given, parameters in _as_table(varying):
             cursor.execute(f"{update} FROM ({given}) given WHERE {same_id}", [*shared.values(), *parameters])
+
+
+def _as_table(columns: Columns) -> Iterable[tuple[str, list[Any]]]:
+    """Queries that give these rows as column1, column2…, each with its parameters."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    if connection.vendor != "postgresql":
+        return _as_values(columns)
+    # One JSON document is far quicker to write and to parse than as many parameters.
+    types = ", ".join(f'"{place}" {field.cast_db_type(connection)}' for place, field in enumerate(columns, 1))
+    places = [str(place) for place in range(1, len(columns) + 1)]
+    rows = [dict(zip(places, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    selected = ", ".join(f'"{place}" AS column{place}' for place in places)
+    query = f"SELECT {selected} FROM json_to_recordset(%s) AS found({types})"
+    return [(query, [json.dumps(rows, ensure_ascii=False, default=_as_text)])]
+
+
+def _as_text(value: object) -> str:
+    return rf"\x{value.hex()}" if isinstance(value, bytes | memoryview) else str(value)
 
 
 def _as_values(columns: Columns) -> Iterator[tuple[str, list[Any]]]:
@@ -161,6 +182,8 @@ def _copy(cursor: CursorWrapper, table: str, columns: Columns) -> None:
 
 def _as_copied(field: models.Field, values: list[Any]) -> list[str]:
     """In COPY's text format."""
+    if len(values) > 1 and values.count(values[0]) == len(values):
+        return _as_copied(field, values[:1]) * len(values)
     if isinstance(field, models.BinaryField):
         return [rf"\\x{value.hex()}" for value in values]
     if isinstance(field, models.JSONField):

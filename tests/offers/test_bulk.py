@@ -13,7 +13,20 @@ from offers.models.bulk import Among, insert_all, update_all
 from offers.models.texts import pack_cells, unpack_cells
 from offers.records import OfferText
 
-AWKWARD = ["", "\\N", "\\.", "a\n\\.\nb", "tab\there", "cr\r\nlf", "C:\\new\\", "100%s", "l'été 🥖", '"NULL"']
+AWKWARD = [
+    "",
+    "\\N",
+    "\\.",
+    "a\n\\.\nb",
+    "tab\there",
+    "cr\r\nlf",
+    "C:\\new\\",
+    "100%s",
+    "l'été 🥖",
+    '"NULL"',
+    "NULL",
+    "{a,b}",
+]
 FIELDS = ("title", "suggestions", "correctness", "posted_on", "closed_at", "urgent", "group")
 
 
@@ -39,6 +52,8 @@ def test_any_value_is_inserted_and_updated_as_it_is(db, monkeypatch, parameters)
     changed = [{"pk": offer.pk, **row} for offer, row in zip(offers, reversed(rows), strict=True)]
     update_all([Offer(**row) for row in changed[:-1]], FIELDS)
     update_all([Offer(**changed[-1])], FIELDS)  # alone, so that each value is shared
+    assert stored() == changed
+    insert_all([Offer(external_id=str(row["pk"]), **row) for row in changed], or_update=FIELDS)
     assert stored() == changed
     assert Offer.objects.create(external_id="next", group=1).pk > offers[-1].pk
 

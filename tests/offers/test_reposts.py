@@ -1,6 +1,6 @@
 from offers.models import GroupFingerprint, Offer
 from offers.records import OfferText
-from offers.reposts import fingerprint, group_reposts
+from offers.reposts import fingerprint, fingerprints, group_reposts
 from tests.factories import JOBS
 from tests.offers.files import imported, row
 
@@ -10,6 +10,19 @@ LONG = " ".join(job.description for job in JOBS.values())
 def test_a_repost_may_differ_in_case_gender_mark_and_a_word():
     texts = [OfferText("Maçon H/F", LONG), JOBS["D1102"], OfferText("MACON (F/H)", f"{LONG} Urgent !")]
     assert group_reposts(texts) == [0, 1, 0]
+
+
+def test_a_fingerprint_is_the_one_that_databases_hold_whatever_its_batch():
+    text = OfferText(
+        *(
+            "Maçon H/F",
+            "L’équipe pose des parpaings, coule 12 m³ de béton… et œuvre anticonstitutionnellement",
+            "Permis B",
+        )
+    )
+    *_, found, none = fingerprints([JOBS["D1102"], OfferText(), text, OfferText("Maçon", "Voir l'annonce")])
+    assert (found, none) == (fingerprint(text), None)
+    assert (found.keys[0], found.signature[-8:].hex()) == (2428462577485161116, "f463a7a09b1b0e24")
 
 
 def test_a_title_alone_is_not_enough():

@@ -34,7 +34,11 @@ def test_bm25_follows_the_okapi_formula():
 
 def test_postings_give_the_plain_product_for_common_and_rare_terms_alike():
     stored, queries = sparse((200, 60), 0.04), sparse((7, 60), 0.3, seed=1)
-    np.testing.assert_allclose(Postings(stored).scores(queries), (queries @ stored.T).toarray(), atol=1e-5)
+    np.testing.assert_allclose(Postings(stored).scores(queries), expected := (queries @ stored.T).toarray(), atol=1e-5)
+    few = np.random.default_rng(0).integers(stored.shape[0], size=(queries.shape[0], 3))
+    np.testing.assert_allclose(
+        Postings(stored).scores_at(queries, few), np.take_along_axis(expected, few, 1), atol=1e-5
+    )
 
 
 def test_each_row_keeps_its_largest_values():
