@@ -15,6 +15,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks import ranker_data as data
 from categorizer.engine import RANKERS, Example, Model, train
 from offers.records import OfferText
+from romulus.background.processes import collect_garbage_less_often
 
 ROUNDS = 7
 SINGLE_OFFERS = 200
@@ -94,6 +95,7 @@ def training(shared: Path, times: int) -> str:
 
 def main() -> None:
     shared = data.parser(__doc__).parse_args().shared
+    collect_garbage_less_often()  # as commands and workers do
     data.print_header("Validations", "Training, folds included", "Peak memory")
     for times in (1, 10):
         with ProcessPoolExecutor(1, get_context("spawn")) as fresh:

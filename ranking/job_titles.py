@@ -133,7 +133,8 @@ def title_words(title: str) -> list[str]:
     for marks, pattern, replacement in _RESPELLINGS if found else ():
         if not found.isdisjoint(marks):
             title = pattern.sub(replacement, title)
-    return sorted(dict.fromkeys(chain.from_iterable(map(_meaning, words(title)))), key=_STATUS.__contains__)
+    kept = list(dict.fromkeys(chain.from_iterable(map(_meaning, words(title)))))
+    return kept if _STATUS.isdisjoint(kept) else sorted(kept, key=_STATUS.__contains__)
 
 
 def verbatim(title: str) -> str:

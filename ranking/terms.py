@@ -3,8 +3,10 @@
 import re
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import islice
+from typing import Any
+from weakref import WeakKeyDictionary
 from zlib import crc32
 
 import numpy as np
@@ -18,7 +20,6 @@ from ranking.words import is_wordlike, neutral, plain_bytes, words
 LookUp = Callable[[Sequence[str]], np.ndarray]  # gives one value for each term
 
 _CACHED_WORDS = 200_000
-_CACHED_LOOK_UPS = 8
 _SLOT_BITS = 20
 _TEXTS_AT_ONCE = 2048
 _SPELLED_WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
@@ -53,22 +54,23 @@ class TermTable:
     """Numbers the French terms that a process meets, so that each is stemmed and looked up once for all its offers."""
 
     def __init__(self) -> None:
-        self._terms: list[str] = []
+        self.terms: list[str] = []
         self._numbers = {"": -1}
         # The latest word to fall in each slot, and its term's number.
         self._slot_keys, self._slot_numbers = np.zeros(2**_SLOT_BITS, np.uint64), np.zeros(2**_SLOT_BITS, np.int32)
-        self._looked_up: Callable[[LookUp], list[np.ndarray]] = lru_cache(_CACHED_LOOK_UPS)(lambda find: [find([])])
+        # Forgotten with the vocabulary or the model that answered.
+        self._looked_up: WeakKeyDictionary[object, dict[str, np.ndarray]] = WeakKeyDictionary()
         self._lock = threading.Lock()
 
     @staticmethod
     def current() -> "TermTable":
         """A full table gives way to an empty one."""
-        if len(_shared_table()._terms) >= _CACHED_WORDS:
+        if len(_shared_table().terms) >= _CACHED_WORDS:
             _shared_table.cache_clear()
         return _shared_table()
 
-    def read(self, texts: Iterable[str]) -> tuple[np.ndarray, csr_array]:
-        """The numbers of their terms, and a texts × those terms matrix with one stored 1 for each occurrence."""
+    def read(self, texts: Iterable[str]) -> tuple["NumberedTerms", csr_array]:
+        """Their terms, and a texts × those terms matrix with one stored 1 for each occurrence."""
         found, sizes, texts = [np.empty(0, np.int32)], [np.zeros(1, int)], iter(texts)
         while some := list(islice(texts, _TEXTS_AT_ONCE)):
             numbers = self._number(tokens := Tokens([plain_bytes(text) if text else b"" for text in some]))
@@ -77,17 +79,18 @@ class TermTable:
             sizes.append(np.diff(np.searchsorted(meaningful, tokens.text_ends), prepend=0))
         starts = np.cumsum(np.concatenate(sizes), dtype=np.int32)
         distinct, columns = _in_order_of_appearance(np.concatenate(found))
-        return distinct, csr_array((np.ones(len(columns), np.int8), columns, starts), (len(starts) - 1, len(distinct)))
+        matrix = csr_array((np.ones(len(columns), np.int8), columns, starts), (len(starts) - 1, len(distinct)))
+        return NumberedTerms(self, distinct), matrix
 
-    def spell(self, numbers: np.ndarray) -> list[str]:
-        return list(map(self._terms.__getitem__, numbers.tolist()))
-
-    def look_up(self, numbers: np.ndarray, find: LookUp) -> np.ndarray:
+    def look_up(self, find: LookUp) -> np.ndarray:
+        """By number. Only the terms that are new to it go through `find`."""
         with self._lock:
-            known = self._looked_up(find)
-            if new := self._terms[len(known[0]) :]:
-                known[0] = np.concatenate([known[0], find(new)])
-            return known[0].take(numbers)
+            known, name = self._looked_up.setdefault(getattr(find, "__self__", find), {}), find.__name__
+            if name not in known:
+                known[name] = find(self.terms)
+            elif new := self.terms[len(known[name]) :]:
+                known[name] = np.concatenate([known[name], find(new)])
+            return known[name]
 
     def _number(self, tokens: Tokens) -> np.ndarray:
         """Each occurrence's term, or -1."""
@@ -104,12 +107,32 @@ class TermTable:
 
     def _number_word(self, word: bytes) -> int:
         if (term := _stem("french", word.decode())) not in self._numbers:
-            self._terms.append(term)
-            self._numbers[term] = len(self._terms) - 1
+            self.terms.append(term)
+            self._numbers[term] = len(self.terms) - 1
         return self._numbers[term]
 
 
 _shared_table = cache(TermTable)
+
+
+class NumberedTerms(Sequence[str]):
+    """Some of a table's terms. Ranking only looks them up, and never needs their spelling."""
+
+    def __init__(self, table: TermTable, numbers: np.ndarray) -> None:
+        self._table, self._numbers = table, numbers
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __getitem__(self, place: Any) -> Any:
+        return self._spelled[place]
+
+    def look_up(self, find: LookUp) -> np.ndarray:
+        return self._table.look_up(find).take(self._numbers)
+
+    @cached_property
+    def _spelled(self) -> list[str]:
+        return list(map(self._table.terms.__getitem__, self._numbers.tolist()))
 
 
 def _in_order_of_appearance(numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -123,8 +146,8 @@ def _in_order_of_appearance(numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray
 
 def number_terms(texts: Iterable[str]) -> tuple[list[str], csr_array]:
     """The French terms of many texts, and a texts × terms matrix with one stored 1 for each occurrence."""
-    numbers, found = (table := TermTable.current()).read(texts)
-    return table.spell(numbers), found
+    known, found = TermTable.current().read(texts)
+    return list(known), found
 
 
 def term_keys(terms: Sequence[str]) -> np.ndarray:

@@ -190,4 +190,4 @@ def relative(scores: np.ndarray) -> np.ndarray:
 def best_columns(scores: np.ndarray, count: int) -> np.ndarray:
     """Each row's highest scores, in no particular order."""
     count = min(count, scores.shape[1])
-    return np.argpartition(-scores, count - 1, axis=1)[:, :count]
+    return np.argpartition(-scores, count - 1, axis=1)[:, :count].copy()  # a view would keep every column alive

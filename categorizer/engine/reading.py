@@ -1,8 +1,8 @@
 """A batch of offers read once into the terms that every feature draws on."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property, partial
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from hashlib import blake2b
 from typing import Self, TypeVar
 
@@ -11,14 +11,14 @@ from scipy.sparse import csr_array
 
 from offers.records import OfferText
 from ranking.job_titles import title_words
-from ranking.terms import LookUp, TermTable, terms
+from ranking.terms import LookUp, NumberedTerms, TermTable, terms
 from ranking.vectors import Vocabulary, cell_rows, count_cells
 from ranking.words import words
 
 # Characters read in each field. What follows is boilerplate, and would only cost time.
 LIMITS = (300, 10_000, 4_000, 2_000)
 # Offers scored at a time, which bounds memory.
-BATCH = 512
+BATCH = 768
 OPENING = 600
 ENGLISH_MARKERS = "and the of to with you we our is are"
 
@@ -27,19 +27,18 @@ Item = TypeVar("Item")
 
 @dataclass(frozen=True)
 class Readings:
-    terms: list[str]
+    terms: Sequence[str]
     fields: tuple[csr_array, ...]  # for each of OFFER_FIELDS, offers × terms, with a cell for each occurrence
     titles: list[str]
     openings: Sequence[str] = ()  # of the descriptions
-    _remembered: Callable[[LookUp], np.ndarray] | None = field(default=None, repr=False, compare=False)
 
     @classmethod
     def of(cls, texts: Sequence[OfferText]) -> Self:
-        table = TermTable.current()
-        numbers, found = table.read(text[field][:limit] for field, limit in enumerate(LIMITS) for text in texts)
+        cut = (text[field][:limit] for field, limit in enumerate(LIMITS) for text in texts)
+        terms, found = TermTable.current().read(cut)
         fields = tuple(found[field * len(texts) : (field + 1) * len(texts)] for field in range(len(LIMITS)))
         titles, openings = [text.title[: LIMITS[0]] for text in texts], [text.description[:OPENING] for text in texts]
-        return cls(table.spell(numbers), fields, titles, openings, partial(table.look_up, numbers))
+        return cls(terms, fields, titles, openings)
 
     def __len__(self) -> int:
         return len(self.titles)
@@ -47,14 +46,14 @@ class Readings:
     def take(self, rows: np.ndarray | Sequence[int]) -> "Readings":
         rows = np.asarray(rows, int)
         titles, openings = ([each[row] for row in rows] if each else [] for each in (self.titles, self.openings))
-        return Readings(self.terms, tuple(field[rows] for field in self.fields), titles, openings, self._remembered)
+        return Readings(self.terms, tuple(field[rows] for field in self.fields), titles, openings)
 
     @cached_property
     def title_words(self) -> list[list[str]]:
         return list(map(title_words, self.titles))
 
     def by_term(self, look_up: LookUp) -> np.ndarray:
-        return self._remembered(look_up) if self._remembered else look_up(self.terms)
+        return self.terms.look_up(look_up) if isinstance(self.terms, NumberedTerms) else look_up(self.terms)
 
     @cached_property
     def lengths(self) -> np.ndarray:

@@ -222,4 +222,4 @@ class TextScorer:
 
 
 def _with_ones(vectors: np.ndarray) -> np.ndarray:
-    return np.pad(vectors, ((0, 0), (0, 1)), constant_values=1)
+    return np.hstack([vectors, np.ones((len(vectors), 1), vectors.dtype)])

@@ -129,7 +129,8 @@ class Trainer:
         for fold in np.unique(corpus.folds):
             others = fit_estimator(estimator.name, observations[corpus.outside(rows, fold)], prior)
             correctness[corpus.folds == fold] = others.predict(observations[corpus.folds == fold])
-        return estimator, correctness * readable(corpus.readings, corpus.catalogue)
+        parts = map(corpus.readings.take, batches(range(len(correctness))))
+        return estimator, correctness * np.concatenate([readable(part, corpus.catalogue) for part in parts])
 
     @cached_property
     def _cosines(self) -> Cosines:

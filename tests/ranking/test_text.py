@@ -93,18 +93,18 @@ def test_what_a_table_has_read_before_changes_no_result(monkeypatch):
     monkeypatch.setattr("ranking.terms._SLOT_BITS", 2)  # so that words evict one another
     texts = ["Maçonne coffreuse, maçon", "anticonstitutionnellement anticonstitutionnalisme", "", "le vendeur vend"]
     new, used = TermTable(), TermTable()
-    used.look_up(used.read(["vendeuses de coffres", *reversed(texts)])[0], _lengths)
+    used.read(["vendeuses de coffres", *reversed(texts)])[0].look_up(_lengths)
     for table in (new, used, used):
-        numbers, found = table.read([*texts, "plombier"])
-        assert table.spell(numbers) == list(dict.fromkeys(every := terms(" ".join(texts) + " plombier")))
-        assert table.look_up(numbers, _lengths)[found.indices].tolist() == list(map(len, every))
+        known, found = table.read([*texts, "plombier"])
+        assert list(known) == list(dict.fromkeys(every := terms(" ".join(texts) + " plombier")))
+        assert known.look_up(_lengths)[found.indices].tolist() == list(map(len, every))
 
 
 def test_a_full_table_gives_way_to_an_empty_one(monkeypatch):
     monkeypatch.setattr("ranking.terms._CACHED_WORDS", 2)
-    numbers, _ = (full := TermTable.current()).read(["maçon plombier couvreur"])
+    known, _ = (full := TermTable.current()).read(["maçon plombier couvreur"])
     assert TermTable.current() is not full
-    assert full.spell(numbers) == terms("maçon plombier couvreur")
+    assert list(known) == terms("maçon plombier couvreur")
 
 
 def test_french_stems_are_those_of_nltk_which_stored_models_hold():
