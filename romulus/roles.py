@@ -32,9 +32,12 @@ class SignedInRequest(HttpRequest):
 def roles_of(user: User | AnonymousUser) -> frozenset[str]:
     """The roles that a person may act in: an admin has all three."""
     if "_roles" not in vars(user):
-        names = set(user.groups.values_list("name", flat=True)) if user.is_active else set()
-        vars(user)["_roles"] = frozenset(Role.values if user.is_superuser or Role.ADMIN in names else names)
+        remember_roles(user, set(user.groups.values_list("name", flat=True)) if user.is_active else set())
     return vars(user)["_roles"]
+
+
+def remember_roles(user: User | AnonymousUser, groups: set[str]) -> None:
+    vars(user)["_roles"] = frozenset(Role.values if user.is_superuser or Role.ADMIN in groups else groups)
 
 
 def has_role(user: User | AnonymousUser, *roles: Role) -> bool:

@@ -9,6 +9,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from romulus.roles import remember_roles
+
 PREFIX = "rom_"  # lets secret scanners recognise a token
 HINT_LENGTH = 8
 
@@ -26,7 +28,12 @@ class ApiTokenQuerySet(models.QuerySet["ApiToken"]):
         return secret
 
     def find(self, secret: str) -> "ApiToken | None":
-        return self.select_related("user").filter(digest=_digest(secret), user__is_active=True).first()
+        """With its user and their roles, in one query."""
+        found = self.select_related("user").filter(digest=_digest(secret), user__is_active=True)
+        if not (rows := list(found.annotate(group=models.F("user__groups__name")))):
+            return None
+        remember_roles(rows[0].user, {row.group for row in rows} - {None})
+        return rows[0]
 
 
 class ApiToken(models.Model):
