@@ -90,7 +90,7 @@ services:
 
   postgres:
     image: postgres:15
-    command: [postgres, -c, shared_buffers=1GB, -c, max_wal_size=4GB, -c, random_page_cost=1.1, -c, jit=off]
+    command: [postgres, -c, shared_buffers=1GB, -c, max_wal_size=8GB, -c, checkpoint_timeout=15min, -c, random_page_cost=1.1, -c, jit=off]
     restart: unless-stopped
     shm_size: 256mb
     environment:

@@ -37,11 +37,16 @@ def _unaccented(text: str) -> bytes:
     return unicodedata.normalize("NFD", text).encode("ascii", "ignore")
 
 
+def _beyond_latin(error: UnicodeError) -> tuple[bytes, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return _unaccented(error.object[error.start : error.end]), error.end
+
+
 # Latin-1 goes through tables, and only the rest through Unicode's, which are slow.
 _LATIN = [_unaccented(chr(byte)).lower() for byte in range(256)]
 _WORDS_ONLY = b"".join(letter if letter.isalnum() else b" " for letter in _LATIN)
 _DROPPED = bytes(byte for byte, letter in enumerate(_LATIN) if not letter)
-codecs.register_error("romulus.reposts", lambda at: (_unaccented(at.object[at.start : at.end]), at.end))  # type: ignore[attr-defined]
+codecs.register_error("romulus.reposts", _beyond_latin)
 
 
 class Fingerprint(NamedTuple):

@@ -3,10 +3,10 @@
 import hashlib
 import tempfile
 import zlib
+from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import partial
 from typing import IO
 
 from django.contrib.auth.models import User
@@ -161,11 +161,14 @@ def _store(file: IO[bytes], name: str, user: User | None) -> Import:
     upload = Import.objects.create(name=name, created_by=user, size=file.seek(0, 2), status=Import.Status.DRAFT)
     file.seek(0)
     checksum = hashlib.sha256()
+    coming: deque[Future[bytes]] = deque()
     with ThreadPoolExecutor(COMPRESSED_AT_ONCE) as pool:  # the workers have nothing to do until this is over
-        while contents := [content for _ in range(COMPRESSED_AT_ONCE) if (content := file.read(CHUNK))]:
-            for content, packed in zip(contents, pool.map(partial(zlib.compress, level=1), contents), strict=True):
+        while (content := file.read(CHUNK)) or coming:
+            if content:
                 checksum.update(content)
-                FileChunk.objects.create(upload=upload, content=packed)
+                coming.append(pool.submit(zlib.compress, content, 1))
+            if not content or len(coming) > COMPRESSED_AT_ONCE:
+                FileChunk.objects.create(upload=upload, content=coming.popleft().result())
     upload.checksum = checksum.hexdigest()
     upload.save(update_fields=["checksum"])
     return upload
