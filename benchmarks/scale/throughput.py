@@ -1,9 +1,11 @@
 """From a file to every offer assigned or queued: the time, where it goes, and each process's peak memory."""
 
+import json
 import os
 import re
 import time
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from subprocess import Popen
 
@@ -47,6 +49,7 @@ def cpu_seconds(pid: int) -> float:
 
 def measure_import(site: Installation, postgres: Postgres, file: Path, offers: int, workers: int) -> float:
     """Returns the offers routed each second, and leaves the workers running."""
+    measure_parsing(file)
     bulk = [site.worker("bulk") for _ in range(workers)]
     others = [site.worker("quick"), site.worker("training"), site.beat()]
     site.wait_for_workers(workers + 2)
@@ -102,6 +105,15 @@ def measure_import(site: Installation, postgres: Postgres, file: Path, offers: i
     }
     report(f"{what}: peak memory", ", ".join(f"{name} {peak:.0f} MB" for name, peak in peaks.items()), "1 GB each")
     return offers / seconds
+
+
+def measure_parsing(file: Path) -> None:
+    """How fast the machine is just now, to compare one run with another."""
+    started = time.process_time()
+    with file.open(encoding="utf-8") as lines:
+        count = sum(bool(json.loads(line)["description"].split()) for line in islice(lines, 100_000))
+    each = 1000 * (time.process_time() - started) / count
+    report("Parsing the JSON and splitting its words: CPU for each offer", f"{each:.3f} ms", "baseline")
 
 
 def measure_ranker(site: Installation) -> None:
