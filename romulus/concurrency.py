@@ -1,4 +1,4 @@
-"""Ways to keep the cores busy: one batch for the calls of many threads, and a thread or processes for one stream."""
+"""Two ways to keep the cores busy: one batch for the calls of many threads, and many processes for one stream."""
 
 import gc
 import multiprocessing
@@ -6,10 +6,10 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain
 from typing import Any, Generic, TypeVar
 
 Item = TypeVar("Item")
@@ -51,15 +51,6 @@ class Batcher(Generic[Item, Result]):
             with self._changed:
                 self._finished += 1
                 self._changed.notify_all()
-
-
-def prefetched(items: Iterator[Item], initializer: Callable[[], object] | None = None) -> Generator[Item, None, None]:
-    """A thread makes the next item while the caller uses this one. It must not use the database."""
-    with ThreadPoolExecutor(1, initializer=initializer) as thread:
-        coming = thread.submit(list, islice(items, 1))
-        while found := coming.result():
-            coming = thread.submit(list, islice(items, 1))
-            yield from found
 
 
 def usable_cores() -> int:

@@ -1,12 +1,11 @@
 """The background run of an import: read the file through once, then store it batch by batch."""
 
-from collections.abc import Generator, Iterator
-from contextlib import closing
+from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 from typing import IO
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.dispatch import Signal
 from django.utils import translation
 
@@ -21,7 +20,6 @@ from offers.reading import OfferFile
 from offers.reading.cells import printable
 from ontology.catalogue import active_catalogue
 from romulus.background.models import Run
-from romulus.concurrency import prefetched
 from romulus.errors import UserError
 from romulus.tables import Row
 
@@ -59,20 +57,12 @@ def fail_import(run: Run) -> None:
 
 def _import(upload: Import, file: IO[bytes], run: Run) -> None:
     total = upload.total or _scan(upload, file)
-    with closing(_read_batches(upload, _open(upload, file))) as batches:
-        for batch in batches:
-            retrying(partial(_store, batch, run, (upload.rows_done + len(batch.lines)) / total))
-            batch_stored.send(Import, upload=upload)
-
-
-def _read_batches(upload: Import, offer_file: OfferFile) -> Generator[Batch, None, None]:
+    offer_file = _open(upload, file)
     # The counts are written with each batch, so they say where an interrupted run takes up again.
-    records = (list(map(offer_file.read, rows)) for rows in _batches(islice(offer_file.table, upload.rows_done, None)))
-    # Codes must follow the edition, which may change. On SQLite, the time spent reading is the other writers' turn.
-    if upload.validated or connection.vendor == "sqlite":
-        return (Batch(upload, some, active_catalogue()) for some in records)
-    batches = map(partial(Batch, upload, catalogue=active_catalogue()), records)
-    return prefetched(batches, partial(translation.activate, upload.language))
+    for rows in _batches(islice(offer_file.table, upload.rows_done, None)):
+        batch = Batch(upload, [offer_file.read(row) for row in rows], active_catalogue())
+        retrying(partial(_store, batch, run, (upload.rows_done + len(rows)) / total))
+        batch_stored.send(Import, upload=upload)
 
 
 def _open(upload: Import, file: IO[bytes]) -> OfferFile:

@@ -10,7 +10,7 @@ from itertools import count, islice
 import pytest
 
 from benchmarks.rig.waiting import wait_for
-from romulus.concurrency import Batcher, map_in_processes, prefetched
+from romulus.concurrency import Batcher, map_in_processes
 
 
 def test_calls_that_arrive_during_a_batch_share_the_next_and_only_the_faulty_one_raises():
@@ -81,12 +81,3 @@ for number, _ in map_in_processes(abs, zip(range(99), range(99)), 2):
 """
     # The output ends only once every process that holds it has.
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, timeout=60).returncode == -9
-
-
-def test_prefetching_keeps_the_order_stays_one_item_ahead_and_raises_in_its_turn():
-    made = []
-    items = prefetched(made.append(number) or 6 // number for number in (1, 2, 3, 0, 4))
-    assert [next(items), next(items), next(items)] == [6, 3, 2]
-    with pytest.raises(ZeroDivisionError):
-        next(items)
-    assert made == [1, 2, 3, 0]
