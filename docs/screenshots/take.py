@@ -39,6 +39,7 @@ def skip_until(page: Page, part: str, pattern: str) -> None:
         page.wait_for_timeout(READING_MILLISECONDS)
         page.keyboard.press("s")
         expect(page.locator(".offer-text")).not_to_have_text(shown, use_inner_text=True)
+        expect(page.locator("body")).not_to_contain_text("Saving…", use_inner_text=True)
 
 
 def main() -> None:
