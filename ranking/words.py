@@ -82,7 +82,7 @@ def neutral(word: str) -> str:
         return word[:-2] + "l"
     if len(word) > 3 and word.endswith(("s", "eaux")) and not word.endswith("ss"):
         word = word[:-1]
-    if len(word) > 3 and word.endswith("e"):
+    if len(word) > 3 and word.endswith("e"):  # as every feminine ending does
         for feminine, masculine in _FEMININE_ENDINGS:
             if word.endswith(feminine):
                 shorter = word.removesuffix(feminine) + masculine

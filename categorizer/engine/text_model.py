@@ -75,12 +75,11 @@ def title_bags(titles: Sequence[Document]) -> Bags:
 
 def body_bags(readings: Readings) -> Bags:
     """The terms of the description and the profile. Duties come early, and benefits late."""
-    description, profile = map(_fading, readings.fields[1:3])
+    description, profile = map(_fading, readings.fields[1:3], readings.rows[1:3])
     return Bags(scaled_body(description + 0.7 * profile), readings.by_term(term_keys))
 
 
-def _fading(field: csr_array) -> csr_array:
-    rows = cell_rows(field)
+def _fading(field: csr_array, rows: np.ndarray) -> csr_array:
     places = np.arange(field.nnz) - field.indptr[rows]
     read = np.flatnonzero(places < BODY_TERMS)
     # One sort of integers gathers each term's occurrences, with their places.
